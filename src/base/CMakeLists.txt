@@ -1,0 +1,1 @@
+tacit_library(base PRIVATE PkgConfig::xxhash)

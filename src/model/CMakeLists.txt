@@ -1,0 +1,1 @@
+tacit_library(model PUBLIC tacit_base PRIVATE PkgConfig::gmp)

@@ -1,0 +1,4 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+tacit_add_subdirectories(unit)
