@@ -16,6 +16,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 tacit_add_subdirectories(src)
+tacit_group_target(programs)
 
 include(CTest)
 if(BUILD_TESTING)

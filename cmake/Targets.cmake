@@ -9,6 +9,18 @@ function(tacit_add_subdirectories parent)
   endforeach()
 endfunction()
 
+# Makes `name` a target that builds all that the folders added so far define.
+function(tacit_group_target name)
+  add_custom_target(${name})
+  get_directory_property(folders SUBDIRECTORIES)
+  foreach(folder IN LISTS folders)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    if(targets)
+      add_dependencies(${name} ${targets})
+    endif()
+  endforeach()
+endfunction()
+
 # Makes the current folder's sources the library tacit_<name>.
 function(tacit_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
@@ -32,4 +44,9 @@ function(tacit_unit_test name)
                                                 ${PROJECT_BINARY_DIR}/tests/bin)
   add_test(NAME unit.${name} COMMAND test_${name})
   set_tests_properties(unit.${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=20261225")
+  # The engine is all that runs inside `tacit`, as opposed to the compiler or the user's program.
+  if(NOT name MATCHES "^(driver|instrument|runtime)$")
+    set_tests_properties(unit.${name} PROPERTIES LABELS engine)
+    add_dependencies(engine_tests test_${name})
+  endif()
 endfunction()
