@@ -1,0 +1,16 @@
+// How the compiler wrappers instruct the pass. They use the environment, because a `-mllvm` flag
+// would also reach assemblers and LTO links, where the plugin is not loaded.
+#pragma once
+
+namespace tacit::wire {
+
+/// Holds one `name=value` on each line. Names may repeat, and the variable may be unset.
+///
+///   only=GLOB, skip=GLOB      from `--tacit-only` and `--tacit-skip`
+///   debug=none|lines|full     the debug information that the user asked for, and so what to keep
+inline constexpr const char* kPassOptionsVariable = "TACIT_PASS_OPTIONS";
+
+/// The plugin's file, in `lib/tacit`.
+inline constexpr const char* kPassFile = "tacit-pass.so";
+
+} // namespace tacit::wire
