@@ -9,6 +9,8 @@
 
 namespace tacit::summary {
 
+inline constexpr std::size_t kMaxGroups = 256;
+
 /// The rows of a point that share a path and a set of absent values.
 struct Group {
   std::vector<Word> key;
