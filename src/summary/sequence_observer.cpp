@@ -1,0 +1,219 @@
+#include "summary/sequence_observer.h"
+
+#include "base/hash.h"
+#include "model/path.h"
+#include "summary/facts.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <optional>
+
+namespace tacit::summary {
+namespace {
+
+constexpr Outcomes kFalsified{.seen = Outcomes::kDead};
+
+/// Gives nothing for a NaN.
+std::optional<Int> comparableNumber(const model::Type& type, Word word) {
+  if (!type.isFloat()) return type.decode(word);
+  const auto real = std::bit_cast<double>(word);
+  return std::isnan(real) ? std::nullopt : std::optional(orderedFloat(real));
+}
+
+Word elementWord(const model::Sequence& sequence, std::span<const Word> packed, std::size_t index) {
+  const std::size_t start = index * sequence.width * 8;
+  const unsigned spare = 64 - (sequence.width * 8U);
+  const Word high = (packed[start / 64] >> (start % 64)) << spare;
+  return sequence.element.isSigned ? static_cast<Word>(static_cast<std::int64_t>(high) >> spare)
+                                   : high >> spare;
+}
+
+std::size_t packedWords(const model::Sequence& sequence, std::size_t length) {
+  return ((length * sequence.width) + sizeof(Word) - 1) / sizeof(Word);
+}
+
+template <typename Number>
+unsigned outcomeOf(Number a, Number b) {
+  if (a == b) return Outcomes::kEqual;
+  return a < b ? Outcomes::kLess : Outcomes::kGreater;
+}
+
+template <typename Partner>
+Outcomes compareEach(std::span<const Int> elements, std::size_t from, std::size_t to,
+                     Partner partner) {
+  unsigned seen = 0;
+  for (std::size_t k = from; k < to && seen != Outcomes::kAnyOrder; ++k)
+    seen |= outcomeOf(elements[k], partner(k));
+  return {seen, from < to ? 1U : 0U};
+}
+
+Outcomes compareTexts(std::span<const Int> a, std::span<const Int> b) {
+  if (std::ranges::count(a, 0) != 0 || std::ranges::count(b, 0) != 0) return kFalsified;
+  const auto [left, right] = std::ranges::mismatch(a, b);
+  const auto byte = [](auto position, auto text) {
+    return static_cast<unsigned char>(position == text.end() ? 0 : *position);
+  };
+  return {outcomeOf(byte(left, a), byte(right, b)), 1};
+}
+
+} // namespace
+
+SequenceObserver::SequenceObserver(const model::Point& point, const SequencePlan& plan,
+                                   std::span<const Word> key)
+    : point_(&point), plan_(&plan), current_(point.sequences.size()) {
+  const auto present = [&](model::ColumnId id) {
+    return id == model::kNone || !model::isAbsent(point.columns[id], key);
+  };
+  for (std::size_t i = 0; i < current_.size(); ++i) {
+    const model::Sequence& sequence = point.sequences[i];
+    current_[i].recorded = present(sequence.length) && (sequence.absentBit == model::kNone ||
+                                                        !model::keyBit(key, sequence.absentBit));
+  }
+  for (std::size_t i = 0; i < plan.candidates.size(); ++i) {
+    const SequenceCandidate& candidate = plan.candidates[i];
+    if (current_[candidate.sequence].recorded && present(candidate.from.column) &&
+        present(candidate.to.column) &&
+        (candidate.with != SequenceCandidate::With::Column || present(candidate.other)))
+      live_[0].push_back(static_cast<std::uint16_t>(i));
+  }
+  for (std::size_t i = 1; i < std::size_t{1} << plan.flags.size(); ++i) live_[i] = live_[0];
+}
+
+bool SequenceObserver::add(std::span<const Word> values) {
+  if (current_.empty() || facts_.gaveUp()) return true;
+  std::size_t tailWords = 0;
+  std::size_t elements = 0;
+  for (std::size_t i = 0; i < current_.size(); ++i) {
+    Current& current = current_[i];
+    // A negative length is a long one.
+    current.length = values[point_->sequences[i].length];
+    current.present = current.recorded && current.length <= wire::kMaxSequenceLength;
+    if (!current.present) continue;
+    tailWords += packedWords(point_->sequences[i], current.length);
+    elements += current.length;
+  }
+  if (values.size() < point_->fixedColumns + tailWords) return false;
+
+  facts_.scanned += elements;
+  if (facts_.gaveUp()) {
+    facts_.giveUp();
+    return true;
+  }
+  facts_.contents.resize(current_.size());
+  std::span<const Word> tail = values.last(tailWords);
+  for (std::size_t i = 0; i < current_.size(); ++i) {
+    if (current_[i].present) {
+      const std::size_t words = packedWords(point_->sequences[i], current_[i].length);
+      unpack(i, tail.first(words));
+      tail = tail.subspan(words);
+      ++facts_.contents[i].rows;
+    } else if (current_[i].recorded) {
+      ++facts_.contents[i].tooLong;
+    }
+  }
+  if (std::ranges::any_of(current_, &Current::present)) testCandidates(values);
+  return true;
+}
+
+void SequenceObserver::unpack(std::size_t sequence, std::span<const Word> packed) {
+  Current& current = current_[sequence];
+  if (current.decoded && current.elements.size() == current.length &&
+      std::ranges::equal(packed, current.packed))
+    return;
+  current.decoded = true;
+  current.packed.assign(packed.begin(), packed.end());
+  current.elements.resize(current.length);
+  current.hasNan = false;
+  const model::Sequence& description = point_->sequences[sequence];
+  for (std::size_t k = 0; k < current.length; ++k) {
+    const auto number =
+        comparableNumber(description.element, elementWord(description, current.packed, k));
+    current.hasNan = current.hasNan || !number;
+    current.elements[k] = number.value_or(0);
+  }
+  noteContent(sequence);
+}
+
+void SequenceObserver::noteContent(std::size_t sequence) {
+  const Current& current = current_[sequence];
+  ContentFacts& content = facts_.contents[sequence];
+  // Addresses change from run to run, so only their nullness may count as variety.
+  const bool addresses = point_->sequences[sequence].element.isPointer();
+  std::uint64_t hash = mixHash(1, current.length);
+  for (const Int element : current.elements) {
+    content.min = std::min(content.min, element);
+    content.max = std::max(content.max, element);
+    if (!content.elements.many) content.elements.add(element);
+    hash = mixHash(hash, static_cast<Word>(addresses ? Int{element != 0} : element));
+  }
+  content.addHash(hash);
+  content.wholes.add(current.elements);
+  if (current.hasNan)
+    content.merge({.min = kIntMin, .max = kIntMax, .elements{.many = true}, .wholes{.many = true}});
+}
+
+void SequenceObserver::testCandidates(std::span<const Word> values) {
+  std::size_t which = 0;
+  for (std::size_t i = 0; i < plan_->flags.size(); ++i)
+    if (values[plan_->flags[i]] != 0) which |= std::size_t{1} << i;
+  std::vector<Outcomes>& outcomes = facts_.cases[which];
+  outcomes.resize(plan_->candidates.size());
+  std::erase_if(live_[which], [&](std::uint16_t index) {
+    outcomes[index].merge(test(plan_->candidates[index], values));
+    return outcomes[index].dead();
+  });
+}
+
+Outcomes SequenceObserver::test(const SequenceCandidate& candidate,
+                                std::span<const Word> values) const {
+  const Current& own = current_[candidate.sequence];
+  if (!own.present || (candidate.withSequence() && !current_[candidate.other].present)) return {};
+  const auto position = [&](const IndexBound& bound) -> Int {
+    if (bound.column == model::kNone) return bound.offset;
+    return point_->columns[bound.column].type.decode(values[bound.column]) + bound.offset;
+  };
+  const Int from = position(candidate.from);
+  const Int to = std::max(from, position(candidate.to));
+  if (from < to && (from < 0 || to > static_cast<Int>(own.length))) {
+    // A trace has nothing there, but a program has memory that a check would read.
+    return point_->imported && candidate.isSingle() ? Outcomes{} : kFalsified;
+  }
+  if (own.hasNan) return kFalsified;
+
+  Outcomes result;
+  if (from < to || candidate.with == SequenceCandidate::With::Text)
+    result =
+        testRange(candidate, static_cast<std::size_t>(from), static_cast<std::size_t>(to), values);
+  const bool seeksMember =
+      candidate.with == SequenceCandidate::With::Column && !candidate.isSingle();
+  if (!seeksMember || (result.seen & Outcomes::kEqual) == 0) result.seen |= Outcomes::kMissing;
+  return result;
+}
+
+Outcomes SequenceObserver::testRange(const SequenceCandidate& candidate, std::size_t from,
+                                     std::size_t to, std::span<const Word> values) const {
+  using With = SequenceCandidate::With;
+  const std::span<const Int> a = current_[candidate.sequence].elements;
+  const auto each = [&](auto partner) { return compareEach(a, from, to, partner); };
+  if (candidate.with == With::Constant)
+    return each([value = candidate.constant.value()](std::size_t) { return value; });
+  if (candidate.with == With::Successor)
+    return compareEach(a, from, to - 1, [&](std::size_t k) { return a[k + 1]; });
+  if (candidate.with == With::Column) {
+    const auto number =
+        comparableNumber(point_->columns[candidate.other].type, values[candidate.other]);
+    return number ? each([value = *number](std::size_t) { return value; }) : kFalsified;
+  }
+
+  const std::span<const Int> b = current_[candidate.other].elements;
+  if (candidate.with == With::Text) return compareTexts(a, b);
+  if (current_[candidate.other].hasNan || to > b.size()) return kFalsified;
+  if (candidate.with == With::Same) return each([&](std::size_t k) { return b[k]; });
+  if (candidate.with == With::End)
+    return each([&](std::size_t k) { return b[k + b.size() - a.size()]; });
+  const std::size_t last = (candidate.with == With::ReversedHead ? a.size() : b.size()) - 1;
+  return each([&](std::size_t k) { return b[last - k]; });
+}
+
+} // namespace tacit::summary
