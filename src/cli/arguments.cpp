@@ -1,0 +1,172 @@
+#include "cli/arguments.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace tacit::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+bool isPositional(const Option& option) { return !option.names.starts_with('-'); }
+bool isTrailing(const Option& option) { return option.names == "--"; }
+bool isList(const Option& option) { return std::holds_alternative<Words*>(option.target); }
+
+std::string longName(const Option& option) {
+  return option.names.substr(option.names.rfind(',') + 1);
+}
+
+template <typename Number>
+Number numberFrom(const Option& option, const std::string& word) {
+  Number value = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if (error != std::errc() || end != word.data() + word.size() || word.starts_with('-') ||
+      !std::isfinite(value))
+    throw Error(longName(option) + " takes a " + (std::is_integral_v<Number> ? "whole " : "") +
+                "number from 0 up, not '" + word + "'");
+  return value;
+}
+
+/// Stores the words given for an option in its target.
+struct Assigner {
+  const Option& option;
+  const Words& words;
+
+  void operator()(bool* flag) const {
+    if (words.back() != "true" && words.back() != "1")
+      throw Error(longName(option) + " takes no value; give it alone");
+    *flag = true;
+  }
+  void operator()(std::string* text) const { *text = words.back(); }
+  void operator()(Words* list) const { *list = words; }
+  void operator()(std::optional<double>* number) const { (*this)(&number->emplace()); }
+  template <typename Number>
+  void operator()(Number* number) const {
+    *number = numberFrom<Number>(option, words.back());
+  }
+};
+
+void assign(const Option& option, const Words& words) {
+  if (words.empty()) return;
+  for (const std::string& word : words) {
+    if (!option.choices.empty() && std::ranges::find(option.choices, word) == option.choices.end())
+      throw Error(longName(option) + " cannot be '" + word + "'; choose " +
+                  joined(option.choices, ", "));
+    if (word.empty()) throw Error(longName(option) + " is empty; give it a value");
+  }
+  std::visit(Assigner{option, words}, option.target);
+}
+
+CLI::Option* declare(CLI::App& app, const Option& option) {
+  if (std::holds_alternative<bool*>(option.target)) return app.add_flag(option.names);
+  CLI::Option* declared = app.add_option(option.names, CLI::callback_t());
+  if (isPositional(option) && isList(option)) declared->expected(1, -1)->allow_extra_args();
+  return declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+std::string usageOf(const std::string& call, const Options& options) {
+  std::string usage = "Usage: " + call + " [OPTIONS]";
+  for (const Option& option : options) {
+    if (!isPositional(option) && !isTrailing(option)) continue;
+    const std::string word =
+        isTrailing(option) ? "-- " + option.value : option.names + (isList(option) ? "..." : "");
+    usage += option.required ? ' ' + word : " [" + word + ']';
+  }
+  return usage;
+}
+
+std::string helpLine(const Option& option) {
+  constexpr std::size_t kHelpColumn = 26;
+  std::string line = "  " + option.names;
+  if (const std::size_t comma = line.find(','); comma != std::string::npos)
+    line.insert(comma + 1, " ");
+  if (!isPositional(option))
+    line += ' ' + (option.value.empty() ? joined(option.choices, "|") : option.value);
+  line += line.size() < kHelpColumn - 1 ? std::string(kHelpColumn - line.size(), ' ')
+                                        : '\n' + std::string(kHelpColumn, ' ');
+  line += option.help;
+  if (auto* const* text = std::get_if<std::string*>(&option.target); text && !(*text)->empty())
+    line += " (default: " + **text + ')';
+  return line + '\n';
+}
+
+std::string helpOf(const CommandEntry& entry, const Options& options) {
+  std::string help = std::string(entry.summary) + ".\n\n";
+  help += usageOf("tacit " + std::string(entry.name), options) + "\n\n";
+  for (const Option& option : options) help += helpLine(option);
+  help += "\nExamples:\n";
+  for (const std::string_view line : splitLines(entry.examples))
+    help += "  " + std::string(line) + '\n';
+  return help;
+}
+
+void rejectExtra(const std::string& word, const Options& options, const std::string& seeHelp) {
+  if (word == "--") return;
+  if (!word.starts_with('-')) {
+    const bool runsCommands = std::ranges::any_of(options, isTrailing);
+    throw Error("unexpected argument '" + word + "'" +
+                (runsCommands ? "; put '--' before the command to run"
+                              : "; quote a value that has spaces, or see its --help"));
+  }
+  Words known;
+  for (const Option& option : options)
+    if (!isPositional(option) && !isTrailing(option)) known.push_back(longName(option));
+  const std::string given = word.substr(0, word.find('='));
+  throw Error("unknown option '" + given + "'" +
+              (given.size() > 2 ? suggestion(given, known, seeHelp) : seeHelp));
+}
+
+} // namespace
+
+std::optional<std::string> readArguments(const CommandEntry& entry, Command& command,
+                                         Words arguments) {
+  Options options = command.options();
+  options.push_back({"--profile", &command.profileFolder, "DIR", "The folder of learned data"});
+  const std::string seeHelp = "; see 'tacit " + std::string(entry.name) + " --help'";
+
+  const auto dashes = std::ranges::find(arguments, "--");
+  if (std::any_of(arguments.begin(), dashes, [](auto& a) { return a == "--help" || a == "-h"; }))
+    return helpOf(entry, options);
+  Words trailing;
+  if (dashes != arguments.end() && std::ranges::any_of(options, isTrailing)) {
+    trailing.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
+
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  std::vector<CLI::Option*> declared;
+  for (const Option& option : options)
+    declared.push_back(isTrailing(option) ? nullptr : declare(app, option));
+  try {
+    app.parse(Words(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string message = error.what();
+    throw Error(message.substr(0, message.find(':')) + " needs a value" + seeHelp);
+  } catch (const CLI::ParseError& error) {
+    throw Error(error.what() + seeHelp);
+  }
+  for (const std::string& word : app.remaining()) rejectExtra(word, options, seeHelp);
+
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    const Words& words = declared[i] != nullptr ? declared[i]->results() : trailing;
+    if (words.empty() && options[i].required)
+      throw Error(longName(options[i]) + " is missing" + seeHelp);
+    if (isTrailing(options[i]))
+      *std::get<Words*>(options[i].target) = words;
+    else
+      assign(options[i], words);
+  }
+  return std::nullopt;
+}
+
+} // namespace tacit::cli

@@ -1,0 +1,27 @@
+// The commands of `tacit`. A new one is one file, a line here and a row in commands.cpp.
+#pragma once
+
+#include "cli/command.h"
+
+#include <string_view>
+
+namespace tacit::cli {
+
+struct CommandEntry {
+  std::string_view name;
+  CommandPtr (*make)();
+  std::string_view summary;
+  /// One call on each line.
+  std::string_view examples;
+};
+
+/// In the order of the help.
+const std::vector<CommandEntry>& commands();
+
+// Gather.
+
+// Read.
+
+// Hold code to the contracts.
+
+} // namespace tacit::cli

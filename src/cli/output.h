@@ -1,0 +1,35 @@
+// Where results and messages go.
+#pragma once
+
+#include "cli/command.h"
+
+#include <string>
+#include <string_view>
+
+namespace tacit::cli {
+
+/// The `--format` and `-o` of a command that prints results.
+struct Output {
+  std::string format = "text";
+  /// Empty or `-` for standard output.
+  std::string file;
+
+  /// Gives `options` with those two added.
+  Options addTo(Options options, std::vector<std::string> formats = {"text", "json"});
+
+  bool isJson() const { return format == "json"; }
+  /// On a terminal, unless `NO_COLOR` is set.
+  bool hasColour() const;
+  /// The terminal's width within sensible limits, or 100 elsewhere.
+  unsigned width() const;
+
+  /// Replaces the file atomically. Throws `Error` if the write fails.
+  void write(std::string_view results) const;
+};
+
+/// One line on standard error, with control characters made harmless.
+void say(std::string_view message);
+/// The same, after "tacit: warning: ".
+void warn(std::string_view message);
+
+} // namespace tacit::cli
