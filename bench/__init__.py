@@ -1,0 +1,1 @@
+"""Benchmarks, and the real projects that they run. Start with `python3 -m bench --help`."""

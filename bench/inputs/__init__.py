@@ -1,0 +1,1 @@
+"""Generators of input. The same seed always gives the same bytes."""

@@ -1,0 +1,110 @@
+"""What a benchmark is given, and what it gives back."""
+
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.process import BenchError, Command, Usage, run
+from bench.project import Project
+from bench.projects import PROJECTS
+from bench.toolchain import Tacit, Toolchain, clang
+
+WORKLOADS = ("bzip2", "lua", "cjson", "tinyxml2")
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Iterable[Sequence[str]]
+    """Printed as they come, so a generator shows progress."""
+
+
+@dataclass(frozen=True)
+class Learning:
+    usage: Usage
+    """Of the program and `tacit` together."""
+    peak_bytes: int
+    """At most: the program's peak plus the larger of the two, so shared pages count twice."""
+    profile: Path
+
+
+@dataclass(frozen=True)
+class Session:
+    tacit: Tacit
+    work: Path
+    jobs: int = 1
+    size: float = 1
+    """Scales every workload. Published figures are at 1."""
+    repeats: int = 3
+    only_projects: Sequence[str] = ()
+
+    def among(self, names: Iterable[str]) -> list[str]:
+        """Those of `names` that the user has not left out."""
+        return [name for name in names if not self.only_projects or name in self.only_projects]
+
+    def scaled(self, count: int) -> int:
+        return max(1, round(count * self.size))
+
+    def project(self, name: str, toolchain: Toolchain) -> Project:
+        """Not built yet."""
+        return PROJECTS[name](self.work / name / toolchain.name, toolchain, self.jobs)
+
+    def built(self, name: str, toolchain: Toolchain) -> Project:
+        project = self.project(name, toolchain)
+        project.build()
+        return project
+
+    def native(self, name: str) -> Project:
+        return self.built(name, clang())
+
+    def instrumented(self, name: str) -> Project:
+        return self.built(name, self.tacit.toolchain())
+
+    def scratch(self, name: str) -> Path:
+        """An empty folder, which stays for inspection until the name is used again."""
+        folder = self.work / "scratch" / name
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        return folder
+
+    def fastest(self, measure: Callable[[], Usage]) -> Usage:
+        """Other load on the machine only ever adds time, so the least is the best estimate."""
+        return min((measure() for _ in range(self.repeats)), key=lambda it: it.cpu_seconds)
+
+    def learn(self, name: str, command: Command, options: Command = ()) -> Learning:
+        """Runs `command` once under `tacit learn`, into a new profile."""
+        folder = self.scratch(name)
+        peak, profile = folder / "peak", folder / "profile"
+        runs: Command = ["--", "time", "--format=%M", f"--output={peak}", *command]
+        usage = run(self.tacit.command("learn", profile, [*options, *runs]))
+        return Learning(usage, usage.peak_bytes + int(peak.read_text()) * 1024, profile)
+
+    def fastest_learning(self, name: str, command: Command, options: Command = ()) -> Learning:
+        attempts = [self.learn(name, command, options) for _ in range(self.repeats)]
+        return min(attempts, key=lambda it: it.usage.cpu_seconds)
+
+
+def slowdown(measured: Usage, native: Usage) -> str:
+    """The ratio of CPU times, which means nothing unless both runs did the same work."""
+    if measured.output != native.output:
+        raise BenchError("the program's output differs from that of its native build")
+    return ratio(measured.cpu_seconds, native.cpu_seconds)
+
+
+def ratio(measured: float, base: float) -> str:
+    value = measured / base
+    return f"{value:.2f}×" if value < 10 else f"{value:.1f}×"
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%} ({part:,} of {whole:,})" if whole else "none to count"
+
+
+def seconds(value: float) -> str:
+    return f"{value:.2f} s"
+
+
+def megabytes(count: int) -> str:
+    return f"{count / 1e6:.0f} MB"

@@ -1,0 +1,30 @@
+"""The cost of `tacit learn`, and of an instrumented program on its own."""
+
+from collections.abc import Sequence
+
+from bench.process import run
+from bench.session import WORKLOADS, Session, Table, megabytes, seconds, slowdown
+
+
+def measure(session: Session) -> Table:
+    return Table(
+        "Learning from every call and iteration, against the native -O2 build",
+        ["project", "native CPU", "without tacit", "under learn", "native memory", "under learn"],
+        (row(session, name) for name in session.among(WORKLOADS)),
+    )
+
+
+def row(session: Session, name: str) -> Sequence[str]:
+    plain = session.native(name).workload(session.size)
+    instrumented = session.instrumented(name).workload(session.size)
+    native = session.fastest(lambda: run(plain))
+    alone = session.fastest(lambda: run(instrumented))
+    learning = session.fastest_learning(f"overhead-{name}", instrumented)
+    return [
+        name,
+        seconds(native.cpu_seconds),
+        slowdown(alone, native),
+        slowdown(learning.usage, native),
+        megabytes(native.peak_bytes),
+        megabytes(learning.peak_bytes),
+    ]
