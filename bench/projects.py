@@ -36,7 +36,7 @@ class JsonC(JsonParser):
         super().tests()
         # The scripts would otherwise run each program under Valgrind, which CTest cannot prevent.
         folder = self.binaries / "tests"
-        scripts = sorted((self.tree / "tests").glob("*.test"))
+        scripts = sorted(it.with_suffix(".test") for it in self.tree.glob("tests/test*.c"))
         enter = f"cd {shlex.quote(str(folder))} && USE_VALGRIND=0"
         return self.each("tests", (f"{enter} {shell_line([script])}" for script in scripts))
 
