@@ -39,7 +39,11 @@ public:
 
 private:
   class Engine;
+  /// Z3 takes milliseconds to start, so it waits for the first real question.
+  Engine& engine();
+
   std::unique_ptr<Engine> engine_;
+  TypeOf firstTypes_;
 };
 
 } // namespace tacit::logic

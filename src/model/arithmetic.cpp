@@ -1,6 +1,5 @@
 #include "model/arithmetic.h"
 
-#include "base/text.h"
 #include "model/type.h"
 
 #include <gmpxx.h>
@@ -155,17 +154,6 @@ Operand wrapped(const Type& type, const Operand& operand) {
   if (type.isSigned) return static_cast<Int>(top) >> spare;
   const auto result = static_cast<Int>(top >> spare);
   return result >= 0 ? result : narrowed(widened(result) + (mpz_class(1) << 128U));
-}
-
-/// Zero where the name alone does not tell.
-std::uint32_t pointeeSizeOf(std::string_view pointerType) {
-  std::string_view pointee = trimmed(pointerType.substr(0, pointerType.size() - 1));
-  if (pointee.starts_with("const ")) pointee.remove_prefix(6);
-  if (pointee.ends_with('*') || pointee == "double") return 8;
-  if (pointee == "float") return 4;
-  if (pointee == "void") return 1;
-  const std::optional<Type> type = integerTypeNamed(pointee);
-  return type ? type->bits / 8U : 0;
 }
 
 } // namespace

@@ -33,7 +33,7 @@ void fields(auto& io, Is<Column> auto& v) {
   io(v.time, v.meaning, v.type, v.comparability, v.absentBit, v.slot, v.alias, v.explanation);
 }
 void fields(auto& io, Is<Sequence> auto& v) {
-  io(v.kind, v.object, v.length, v.absentBit, v.element, v.width, v.elementComparability,
+  io(v.kind, v.object, v.field, v.length, v.absentBit, v.element, v.width, v.elementComparability,
      v.indexComparability);
 }
 void fields(auto& io, Is<TypeView> auto& v) {

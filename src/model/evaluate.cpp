@@ -3,6 +3,7 @@
 #include "model/arithmetic.h"
 #include "model/validate.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace tacit::model {
@@ -34,15 +35,6 @@ std::string stringOf(const Elements& elements) {
     bytes += static_cast<char>(*code);
   }
   return bytes;
-}
-
-/// Leaves alone an inner quantifier's variable of the same name.
-Expr instantiate(const Expr& expr, const Expr& variable, const Expr& value) {
-  if (expr == variable) return value;
-  if ((expr.isCall("forall") || expr.isCall("exists")) && expr[0] == variable)
-    return expr.withOperands({variable, instantiate(expr[1], variable, value),
-                              instantiate(expr[2], variable, value), expr[3]});
-  return mapOperands(expr, [&](const Expr& part) { return instantiate(part, variable, value); });
 }
 
 class Evaluator {
@@ -92,25 +84,30 @@ private:
   }
 
   /// Null if they are not known.
-  SharedElements elementsOf(const Expr& expr) {
-    const Expr key = aged(expr);
+  SharedElements elementsOf(const Expr& expr, const std::string& field = {}) {
+    const Expr key = field.empty() ? call("elements", {aged(expr)})
+                                   : call("elements", {aged(expr), name(field)});
     for (const auto& [known, elements] : sequences_)
       if (known == key) return elements;
-    Operand found = fromValue(environment_(call("elements", {key})));
-    if (isMissing(found)) found = expr.is(Op::String) ? bytesOf(expr.text()) : ask(expr);
+    Operand found = expr.is(Op::String) ? bytesOf(expr.text()) : fromValue(environment_(key));
+    if (isMissing(found) && field.empty()) found = ask(expr);
     const auto* elements = std::get_if<SharedElements>(&found);
     if (elements == nullptr) return nullptr;
     return sequences_.emplace_back(key, *elements).second;
   }
 
+  /// -1, 0 or 1.
+  Operand stringOrder(const Expr& first, const Expr& second) {
+    const SharedElements left = elementsOf(first);
+    const SharedElements right = elementsOf(second);
+    if (!left || !right) return {};
+    return Int{std::clamp(stringOf(*left).compare(stringOf(*right)), -1, 1)};
+  }
+
   Operand arithmetic(const Expr& expr) {
     const bool equality = expr.is(Op::Eq) || expr.is(Op::Ne);
-    if (equality && (expr[0].is(Op::String) || expr[1].is(Op::String))) {
-      const SharedElements left = elementsOf(expr[0]);
-      const SharedElements right = elementsOf(expr[1]);
-      if (!left || !right) return {};
-      return Int{(stringOf(*left) == stringOf(*right)) == expr.is(Op::Eq)};
-    }
+    if (equality && (expr[0].is(Op::String) || expr[1].is(Op::String)))
+      return applyBinary(expr.op(), stringOrder(expr[0], expr[1]), Int{0});
     const Operand left = valueOf(expr[0]);
     return isMissing(left) ? left : applyBinary(expr.op(), left, valueOf(expr[1]));
   }
@@ -133,15 +130,20 @@ private:
   Operand recordedOrDerived(const Expr& expr) {
     if (Operand recorded = ask(expr); !isMissing(recorded)) return recorded;
     switch (expr.op()) {
-    case Op::Deref: return element(expr[0], 0);
+    case Op::Deref: return element(elementsOf(expr[0]), 0);
     case Op::AddressOf: return addressOf(expr[0]);
     case Op::Call: return hasRightArguments(expr) ? called(expr) : Operand{};
     default: break;
     }
     // Each index is evaluated once here, or nested ones would take exponential time.
     const Expr plain = withIndicesEvaluated(expr);
-    if (plain.is(Op::Index) && plain[1].is(Op::Integer))
-      if (Operand found = element(expr[0], plain[1].value()); !isMissing(found)) return found;
+    const bool isField = plain.is(Op::Member);
+    const Expr& item = isField ? plain[0] : plain;
+    if (item.is(Op::Index) && item[1].is(Op::Integer)) {
+      const Expr& sequence = isField ? expr[0][0] : expr[0];
+      Operand found = element(elementsOf(sequence, isField ? plain.text() : ""), item[1].value());
+      if (!isMissing(found)) return found;
+    }
     return plain == expr ? Operand{} : ask(plain);
   }
 
@@ -156,8 +158,7 @@ private:
         {withIndicesEvaluated(place[0]), position != nullptr ? integer(*position) : place[1]});
   }
 
-  Operand element(const Expr& sequence, Int position) {
-    const SharedElements elements = elementsOf(sequence);
+  static Operand element(const SharedElements& elements, Int position) {
     if (!elements || position < 0 || position >= Int{elements->size()}) return {};
     return std::visit([](auto each) { return Operand{each}; },
                       (*elements)[static_cast<std::size_t>(position)]);
@@ -171,8 +172,9 @@ private:
   }
 
   Operand called(const Expr& expr) {
-    if (expr.isCall("forall") || expr.isCall("exists")) return quantified(expr);
+    if (isQuantifier(expr)) return quantified(expr);
     if (expr.isCall("min") || expr.isCall("max")) return extremum(expr);
+    if (expr.isCall("strcmp")) return stringOrder(expr[0], expr[1]);
     if (expr.isCall("old")) {
       ++olds_;
       Operand value = valueOf(expr[0]);

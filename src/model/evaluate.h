@@ -28,6 +28,7 @@ using Value = std::variant<Int, double, Address, Elements>;
 ///   whole, then `old(a)` and `old(*p)`.
 /// - To index `e` or take its `len` or `strlen`, `elements(e)` is asked for, since `e` itself may
 ///   be an address: for `old(a[k])`, `elements(old(a))`. A string's elements need no final zero.
+/// - For `head[k].value`, a field of each node of a list, it is `elements(head, value)`.
 /// - A quantifier's variable is replaced by its value: `a[3].key`.
 using Environment = std::function<std::optional<Value>(const Expr&)>;
 

@@ -137,4 +137,14 @@ Expr replace(const Expr& expr, const Expr& from, const Expr& to) {
   return mapOperands(expr, [&](const Expr& operand) { return replace(operand, from, to); });
 }
 
+bool isQuantifier(const Expr& expr) { return expr.isCall("forall") || expr.isCall("exists"); }
+
+Expr instantiate(const Expr& expr, const Expr& variable, const Expr& value) {
+  if (expr == variable) return value;
+  if (isQuantifier(expr) && expr[0] == variable)
+    return expr.withOperands({variable, instantiate(expr[1], variable, value),
+                              instantiate(expr[2], variable, value), expr[3]});
+  return mapOperands(expr, [&](const Expr& part) { return instantiate(part, variable, value); });
+}
+
 } // namespace tacit::model

@@ -50,7 +50,7 @@ enum class Op : std::uint8_t {
   Or,
   Conditional,
   Cast, ///< `(text)operand`: `uint32_t`, `int8_t`, `int128_t`, `double`, `struct node *`.
-  Call, ///< `text(operands)`: old, strlen, len, min, max, forall, exists.
+  Call, ///< `text(operands)`: old, strlen, strcmp, len, min, max, forall, exists.
 };
 
 /// An immutable tree, cheap to copy and compared by structure.
@@ -121,6 +121,11 @@ Op mirroredComparison(Op op); ///< `<` gives `>`.
 /// Applies `step` to each operand. Shares `expr` if none changes.
 Expr mapOperands(const Expr& expr, const std::function<Expr(const Expr&)>& step);
 Expr replace(const Expr& expr, const Expr& from, const Expr& to);
+
+/// `forall` or `exists`.
+bool isQuantifier(const Expr& expr);
+/// Like `replace`, but leaves alone the variable of that name that a quantifier binds.
+Expr instantiate(const Expr& expr, const Expr& variable, const Expr& value);
 
 } // namespace tacit::model
 

@@ -20,6 +20,7 @@ struct Signature {
 constexpr auto kSignatures = std::to_array<Signature>({
     {"old", "old(e)"},
     {"strlen", "strlen(s)"},
+    {"strcmp", "strcmp(s, t)"},
     {"len", "len(v)"},
     {"min", "min(a, b)"},
     {"max", "max(a, b)"},

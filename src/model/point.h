@@ -53,6 +53,9 @@ struct Sequence {
   Kind kind = Kind::Array;
   /// `object[k]` names an element.
   Expr object;
+  /// For a list, the field of each node that is the element: `object[k].field`. If empty, the
+  /// element is the node's address.
+  std::string field;
   /// The fixed column that counts the elements. Its time is the sequence's.
   ColumnId length = kNone;
   /// A fixed column's key bit that is set when the elements could not be read, or `kNone`.

@@ -1,5 +1,7 @@
 #include "model/type.h"
 
+#include "base/text.h"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -85,6 +87,16 @@ std::optional<Type> integerTypeNamed(std::string_view name) {
   for (const NamedInteger& named : kNamedIntegers)
     if (named.name == name) return Type{.bits = named.bits, .isSigned = named.isSigned};
   return keywordInteger(name);
+}
+
+std::uint32_t pointeeSizeOf(std::string_view pointerType) {
+  std::string_view pointee = trimmed(pointerType.substr(0, pointerType.size() - 1));
+  if (pointee.starts_with("const ")) pointee.remove_prefix(6);
+  if (pointee.ends_with('*') || pointee == "double") return 8;
+  if (pointee == "float") return 4;
+  if (pointee == "void") return 1;
+  const std::optional<Type> type = integerTypeNamed(pointee);
+  return type ? type->bits / 8U : 0;
 }
 
 } // namespace tacit::model

@@ -41,9 +41,12 @@ struct Type {
   Int highest() const;
 };
 
-/// The target of a cast that wraps: `uint32_t`, `int8_t`, `uint128_t`, or `uint3_t` for a bit-field.
+/// The target of a cast that wraps: `uint32_t`, `int8_t`, `uint128_t`, or `uint3_t` for a
+/// bit-field.
 std::string integerTypeName(unsigned bits, bool isSigned);
 /// The inverse, which also knows C's own names (`unsigned char`, `size_t`).
 std::optional<Type> integerTypeNamed(std::string_view name);
+/// For the target of a pointer cast. Zero where the name alone does not tell.
+std::uint32_t pointeeSizeOf(std::string_view pointerType);
 
 } // namespace tacit::model

@@ -144,7 +144,8 @@ std::size_t operandCount(Op op) {
 
 bool hasRightArguments(const Expr& call) {
   const std::size_t count = call.operands().size();
-  if (call.isCall("forall") || call.isCall("exists")) return count == 4 && call[0].is(Op::Name);
+  if (isQuantifier(call)) return count == 4 && call[0].is(Op::Name);
+  if (call.isCall("strcmp")) return count == 2;
   if (call.isCall("min") || call.isCall("max")) return count >= 2;
   if (call.isCall("old") || call.isCall("len") || call.isCall("strlen")) return count == 1;
   return true;

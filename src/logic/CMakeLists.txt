@@ -1,0 +1,1 @@
+tacit_library(logic PUBLIC tacit_model PRIVATE PkgConfig::z3)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "logic/formula.h"
+#include "logic/solver.h"
+
+#include <unordered_map>
+
+namespace tacit::logic {
+
+/// Whether its value is recorded, not computed: a name, a place, a length, or `old` of one.
+bool isVariable(const model::Expr& expr);
+
+/// Turns the expressions of one point into formulas that agree on their variables.
+class Translator {
+public:
+  Translator(z3::context& context, TypeOf types) : context_(context), types_(std::move(types)) {}
+
+  Formula formula(const model::Expr& expr);
+  Term variable(const model::Expr& expr);
+  /// What the quantifier says of the one position `index`.
+  Formula instance(const Quantified& quantified, const z3::expr& index);
+  z3::expr freshConstant(const z3::sort& sort);
+
+  std::optional<model::Type> typeOf(const model::Expr& variable) const;
+
+private:
+  Term term(const model::Expr& expr);
+  z3::expr truth(const model::Expr& expr);
+  z3::expr number(const model::Expr& expr);
+  Term asFloat(const Term& term);
+  Term floatLiteral(double value);
+
+  Term place(const model::Expr& expr);
+  model::Expr withoutIndices(const model::Expr& expr, std::vector<z3::expr>& indices);
+  z3::expr contents(const model::Expr& string);
+  Term called(const model::Expr& expr);
+  Term converted(const model::Expr& expr);
+  Term chosen(const z3::expr& condition, const Term& ifTrue, const Term& ifFalse);
+  z3::expr compared(model::Op op, const Term& left, const Term& right);
+  Term arithmetic(model::Op op, const Term& left, const Term& right);
+  Term pointerArithmetic(model::Op op, const Term& left, const Term& right);
+  model::Expr aged(model::Expr expr) const;
+  std::size_t idOf(const model::Expr& expr);
+
+  z3::context& context_;
+  TypeOf types_;
+  std::unordered_map<model::Expr, std::size_t> ids_;
+  /// The values of the variables of the quantifiers that were instantiated.
+  std::unordered_map<model::Expr, z3::expr> bound_;
+  std::size_t freshCount_ = 0;
+
+  /// Of the translation under way.
+  Background background_;
+  unsigned age_ = 0;
+};
+
+} // namespace tacit::logic
