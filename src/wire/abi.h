@@ -105,7 +105,8 @@ static_assert(sizeof(Patch) == sizeof(Word));
 
 } // namespace tacit::wire
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): no program's names clash.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): no program's names
+// clash.
 #pragma GCC visibility push(default)
 extern "C" {
 

@@ -1,0 +1,43 @@
+// tacit-cc and tacit-c++: clang, with the pass and the runtime added.
+#include "base/error.h"
+#include "driver/plan.h"
+#include "wire/pass_options.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <unistd.h>
+
+namespace tacit::driver {
+namespace {
+
+Toolchain locateToolchain() {
+  const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  return {.compiler = TACIT_COMPILER, .parts = prefix / "lib" / "tacit"};
+}
+
+[[noreturn]] void execute(Plan plan) {
+  for (const std::string& part : plan.parts)
+    if (access(part.c_str(), R_OK) != 0)
+      throw Error(part + " is missing; build or install Tacit again, with bin/ and lib/ together");
+  setenv(wire::kPassOptionsVariable, plan.passOptions.c_str(), 1);
+  std::vector<char*> command;
+  command.reserve(plan.command.size() + 1);
+  for (std::string& argument : plan.command) command.push_back(argument.data());
+  command.push_back(nullptr);
+  execv(command.front(), command.data());
+  throw Error("cannot run " + plan.command.front() + ": " + std::strerror(errno) +
+              "; install clang 19");
+}
+
+} // namespace
+} // namespace tacit::driver
+
+int main(int argc, char** argv) try {
+  using namespace tacit::driver;
+  execute(planCompilation(classify({argv + 1, argv + argc}), locateToolchain()));
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s: %s\n", TACIT_PROGRAM, error.what());
+  return 2;
+}

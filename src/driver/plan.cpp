@@ -1,0 +1,81 @@
+#include "driver/plan.h"
+
+#include "wire/pass_options.h"
+
+#include <algorithm>
+#include <array>
+
+namespace tacit::driver {
+namespace {
+
+class Additions {
+public:
+  explicit Additions(std::string folder) : folder_(std::move(folder)) {}
+
+  std::string part(const std::string& name) { return parts.emplace_back(folder_ + "/" + name); }
+
+  /// Flags behind `-Xclang` come last, and reach neither the assembler nor the linker. A file
+  /// behind `-Xlinker` escapes an earlier `-x c`.
+  void add(const char* route, const Arguments& flags) {
+    for (const std::string& flag : flags) arguments.insert(arguments.end(), {route, flag});
+  }
+
+  Arguments arguments;
+  std::vector<std::string> parts;
+
+private:
+  std::string folder_;
+};
+
+void addProbes(Additions& ours, const Invocation& call) {
+  // Only standalone debug information has the fields of a class that is constructed elsewhere.
+  ours.add("-Xclang",
+           {"-fpass-plugin=" + ours.part(wire::kPassFile), "-debug-info-kind=standalone"});
+  if (call.debug == Debug::None) ours.add("-Xclang", {"-dwarf-version=5"});
+  // Their cleanup blocks would add conditions that the source does not have.
+  if (!call.needsLifetimeMarkers) ours.add("-Xclang", {"-disable-lifetime-markers"});
+}
+
+void addRuntime(Additions& ours, const Invocation& call) {
+  switch (call.link) {
+  case Link::None: break;
+  case Link::Program:
+    ours.add("-Xlinker",
+             {"--push-state", "--whole-archive", ours.part("libtacit-runtime.a"),
+              ours.part(call.sanitizes ? "libtacit-signals-strong.a" : "libtacit-signals-weak.a"),
+              "--pop-state", "--export-dynamic-symbol=__tacit_*"});
+    break;
+  case Link::ProgramWithoutLibc:
+    ours.add("-Xlinker", {ours.part("libtacit-runtime-absent.a")});
+    break;
+  case Link::SharedLibrary:
+    ours.add("-Xlinker",
+             {"--push-state", "--whole-archive", ours.part("libtacit-signals-hidden.a"),
+              "-Bdynamic", "--no-as-needed", ours.part("libtacit-runtime.so"), "--pop-state"});
+    break;
+  }
+}
+
+} // namespace
+
+Plan planCompilation(const Invocation& call, const Toolchain& toolchain) {
+  Plan plan{.command = {toolchain.compiler}};
+  plan.command.insert(plan.command.end(), call.forwarded.begin(), call.forwarded.end());
+  if (!call.instruments) return plan;
+
+  Additions ours(toolchain.parts);
+  ours.arguments.emplace_back("--start-no-unused-arguments");
+  addProbes(ours, call);
+  addRuntime(ours, call);
+  ours.arguments.emplace_back("--end-no-unused-arguments");
+  plan.command.insert(std::ranges::find(plan.command, "--"), ours.arguments.begin(),
+                      ours.arguments.end());
+  plan.parts = ours.parts;
+
+  constexpr std::array kDebugNames = {"none", "lines", "full"};
+  for (const std::string& option : call.passOptions) plan.passOptions += option + "\n";
+  plan.passOptions += std::string("debug=") + kDebugNames.at(static_cast<int>(call.debug)) + "\n";
+  return plan;
+}
+
+} // namespace tacit::driver

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "driver/invocation.h"
+
+namespace tacit::driver {
+
+struct Toolchain {
+  /// clang or clang++.
+  std::string compiler;
+  /// The folder of the plugin and the runtime.
+  std::string parts;
+};
+
+struct Plan {
+  Arguments command;
+  /// The value of `wire::kPassOptionsVariable`.
+  std::string passOptions;
+  /// The files of ours that the command uses.
+  std::vector<std::string> parts;
+};
+
+Plan planCompilation(const Invocation& call, const Toolchain& toolchain);
+
+} // namespace tacit::driver

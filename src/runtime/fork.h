@@ -1,0 +1,8 @@
+#pragma once
+
+namespace tacit::runtime {
+
+/// Arranges for a forked child to get slots of its own, and its own copy of the open frames.
+void watchForks();
+
+} // namespace tacit::runtime

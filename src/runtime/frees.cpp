@@ -1,0 +1,75 @@
+#include "runtime/frees.h"
+
+#include "runtime/machine.h"
+#include "runtime/process.h"
+#include "runtime/signals.h"
+
+#include <cstdlib>
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+#pragma GCC visibility push(default)
+extern "C" {
+// Weak, so that a static program with an allocator of its own does not pull in libc's as well.
+[[gnu::weak]] void __libc_free(void*);
+[[gnu::weak]] int __sanitizer_get_ownership(const void*);
+[[gnu::weak]] std::size_t __sanitizer_get_allocated_size(const void*);
+}
+#pragma GCC visibility pop
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+namespace tacit::runtime {
+namespace {
+
+/// For an allocator that we cannot ask: enough to cover the object that a pointer leads to.
+constexpr std::uintptr_t kGuessedBytes = 64;
+
+std::uintptr_t sizeOfBlock(const void* block) {
+  if (__sanitizer_get_ownership != nullptr && __sanitizer_get_ownership(block) != 0)
+    return __sanitizer_get_allocated_size(block);
+  // Read at run time: the compiler takes two functions to have two addresses.
+  void (*const volatile release)(void*) = free;
+  if (release != __libc_free) return kGuessedBytes;
+  // glibc keeps the size and three flags before the block. Unlike `malloc_usable_size`, this
+  // survives a pointer that is about to crash `free`.
+  const FaultWindow window;
+  Word header = 0;
+  if (!tryLoadWord(reinterpret_cast<std::uintptr_t>(block) - sizeof header, header))
+    return kGuessedBytes;
+  return (header & ~Word{7}) - sizeof header;
+}
+
+void noteFree(const void* block, std::uint64_t bytes) {
+  Lane& lane = runningLane();
+  if (block == nullptr || lane.owner == 0 || process.stopped.load(std::memory_order_relaxed))
+    return;
+  const wire::FreedBlock freed{.start = reinterpret_cast<std::uintptr_t>(block),
+                               .bytes = bytes != 0 ? bytes : sizeOfBlock(block)};
+  process.arena->freed[lane.slot][lane.frees++ % wire::kFreedBlocks] = freed;
+}
+
+} // namespace
+
+bool freedSince(const Frame& frame, std::uintptr_t address) {
+  const Lane& lane = runningLane();
+  // What lies just above the call on its stack belongs to its callers.
+  if (lane.frees - frame.freesAtEntry > wire::kFreedBlocks)
+    return process.usesFibers || address - frame.stack > (std::uintptr_t{64} << 10U);
+  const auto& freed = process.arena->freed[lane.slot];
+  for (std::uint64_t at = frame.freesAtEntry; at != lane.frees; ++at) {
+    const wire::FreedBlock& block = freed[at % wire::kFreedBlocks];
+    if (address - block.start < block.bytes) return true;
+  }
+  return false;
+}
+
+} // namespace tacit::runtime
+
+void __tacit_note_free(const void* block, std::uint64_t bytes) {
+  tacit::runtime::noteFree(block, bytes);
+}
+
+void __tacit_note_call(const void* callee, const void* block) {
+  if (callee == reinterpret_cast<const void*>(free) ||
+      callee == reinterpret_cast<const void*>(realloc))
+    tacit::runtime::noteFree(block, 0);
+}
