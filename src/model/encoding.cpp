@@ -34,7 +34,7 @@ void fields(auto& io, Is<Column> auto& v) {
 }
 void fields(auto& io, Is<Sequence> auto& v) {
   io(v.kind, v.object, v.field, v.length, v.absentBit, v.element, v.width, v.elementComparability,
-     v.indexComparability);
+     v.indexComparability, v.atExit, v.written);
 }
 void fields(auto& io, Is<TypeView> auto& v) {
   io(v.type, v.file, v.line, v.bases, v.object, v.onEntry, v.onExit);

@@ -56,7 +56,7 @@ struct Sequence {
   /// For a list, the field of each node that is the element: `object[k].field`. If empty, the
   /// element is the node's address.
   std::string field;
-  /// The fixed column that counts the elements. Its time is the sequence's.
+  /// The fixed column that counts the elements. Its time is the sequence's, but for `atExit`.
   ColumnId length = kNone;
   /// A fixed column's key bit that is set when the elements could not be read, or `kNone`.
   std::uint32_t absentBit = kNone;
@@ -65,6 +65,10 @@ struct Sequence {
   std::uint8_t width = 8;
   Comparability elementComparability = kComparableWithNone;
   Comparability indexComparability = kComparableWithNone;
+  /// Whether it is read on exit although its length, such as a by-value `n`, is an entry column.
+  bool atExit = false;
+  /// Whether a loop may store to its elements.
+  bool written = false;
 };
 
 /// Says that the fields under `object` are a sample of a type's invariant at this point.
@@ -119,6 +123,10 @@ struct Point {
 
   /// The same for every build of one function or loop: its file, signature and ordinal.
   std::string identity() const;
+
+  Column::Time timeOf(const Sequence& sequence) const {
+    return sequence.atExit ? Column::Time::Exit : columns[sequence.length].time;
+  }
 };
 
 using PointPtr = std::shared_ptr<const Point>;
