@@ -1,5 +1,6 @@
 """What a benchmark is given, and what it gives back."""
 
+import re
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from bench.projects import PROJECTS
 from bench.toolchain import Tacit, Toolchain, clang
 
 WORKLOADS = ("bzip2", "lua", "cjson", "tinyxml2")
+# Runs a command, then writes to the file $0 its peak memory and that of its parent so far, in kB.
+NOTE_PEAKS = 'command time -f %M -o "$0" "$@" && grep VmHWM /proc/$PPID/status >> "$0"'
 
 
 @dataclass(frozen=True)
@@ -25,9 +28,14 @@ class Table:
 class Learning:
     usage: Usage
     """Of the program and `tacit` together."""
-    peak_bytes: int
-    """At most: the program's peak plus the larger of the two, so shared pages count twice."""
+    program_bytes: int
+    tacit_bytes: int
     profile: Path
+
+    @property
+    def peak_bytes(self) -> int:
+        """An upper bound, as the pages that the two share count twice."""
+        return self.program_bytes + self.tacit_bytes
 
 
 @dataclass(frozen=True)
@@ -76,10 +84,14 @@ class Session:
     def learn(self, name: str, command: Command, options: Command = ()) -> Learning:
         """Runs `command` once under `tacit learn`, into a new profile."""
         folder = self.scratch(name)
-        peak, profile = folder / "peak", folder / "profile"
-        runs: Command = ["--", "time", "--format=%M", f"--output={peak}", *command]
+        peaks, profile = folder / "peaks", folder / "profile"
+        runs: Command = ["--", "sh", "-c", NOTE_PEAKS, peaks, *command]
         usage = run(self.tacit.command("learn", profile, [*options, *runs]))
-        return Learning(usage, usage.peak_bytes + int(peak.read_text()) * 1024, profile)
+        program, tacit = (int(it) * 1024 for it in re.findall(r"\d+", peaks.read_text()))
+        # The kernel reports the larger peak of the two. If that is tacit's, it covers all its life.
+        if usage.peak_bytes > program:
+            tacit = usage.peak_bytes
+        return Learning(usage, program, tacit, profile)
 
     def fastest_learning(self, name: str, command: Command, options: Command = ()) -> Learning:
         attempts = [self.learn(name, command, options) for _ in range(self.repeats)]

@@ -100,10 +100,12 @@ static size_t print(const cJSON* root) {
 }
 
 static void process(char* text, size_t size) {
-  if (choose(4) == 0) cJSON_Minify(text);
+  // Minifying spoils a document in which a string ends with a backslash.
+  if (size < LARGE && choose(4) == 0) cJSON_Minify(text);
   const char* end = NULL;
   cJSON* root = cJSON_ParseWithLengthOpts(text, size + 1, &end, (int)choose(2));
   if (!root) {
+    REQUIRE(size < LARGE);
     printf("rejected at %td\n", end - text);
     return;
   }
@@ -115,7 +117,7 @@ static void process(char* text, size_t size) {
   size_t printed = print(edited);
   cJSON* patches = cJSONUtils_GeneratePatchesCaseSensitive(root, edited);
   // Applying a patch walks the array that it indexes, which is quadratic in a large document.
-  int status = size < 100000 ? cJSONUtils_ApplyPatchesCaseSensitive(root, patches) : 0;
+  int status = size < LARGE ? cJSONUtils_ApplyPatchesCaseSensitive(root, patches) : 0;
   printf("found %zu, same %d, printed %zu, patched %d\n", found, same, printed, status);
   cJSON_Delete(patches);
   cJSON_Delete(edited);

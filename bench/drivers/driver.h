@@ -14,6 +14,9 @@ static void fail(const char* what) {
   exit(1);
 }
 
+// A document this large is a workload: it is valid, and rejecting it leaves nothing to measure.
+enum { LARGE = 200000 };
+
 // Seeded by the document, so that each gets its own edits and always the same ones.
 static uint64_t choiceState;
 

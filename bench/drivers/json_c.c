@@ -89,6 +89,7 @@ static void process(char* text, size_t size) {
   enum json_tokener_error error;
   json_object* root = parse(text, size, &error);
   if (!root) {
+    REQUIRE(size < LARGE);
     printf("no value: %s\n", json_tokener_error_desc(error));
     return;
   }

@@ -9,7 +9,7 @@ from bench.session import WORKLOADS, Session, Table, megabytes, ratio
 def measure(session: Session) -> Table:
     return Table(
         "A run on ten different inputs, against a run on one",
-        ["project", "memory", "at ten times", "profile", "at ten times"],
+        ["project", "tacit's memory", "at ten times", "profile", "at ten times"],
         (row(session, name) for name in session.among(WORKLOADS)),
     )
 
@@ -24,8 +24,8 @@ def row(session: Session, name: str) -> Sequence[str]:
     long = session.learn(f"growth-{name}-10", project.workload(session.size, length=10))
     return [
         name,
-        megabytes(short.peak_bytes),
-        ratio(long.peak_bytes, short.peak_bytes),
+        megabytes(short.tacit_bytes),
+        ratio(long.tacit_bytes, short.tacit_bytes),
         f"{bytes_in(short.profile) / 1000:.0f} kB",
         ratio(bytes_in(long.profile), bytes_in(short.profile)),
     ]

@@ -8,7 +8,8 @@ from bench.suites import csmith
 from bench.toolchain import Tacit
 from harness import SystemTest
 
-SEEDS = range(1, 7)
+# Some seeds give a program that never ends.
+SEEDS = [1, 2, 4, 5, 7, 8]
 
 
 class Csmith(SystemTest):
