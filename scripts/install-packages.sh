@@ -3,11 +3,12 @@
 # Usage: install-packages.sh [GROUP...]
 set -euo pipefail
 
-mapfile -t wanted < <(awk -v groups=" $* " '
+list=$(awk -v groups=" $* " '
   { sub(/#.*/, "") }
   NF == 1 { print $1 }
   { for (i = 2; i <= NF; i++) if (index(groups, " " $i " ")) print $1 }
 ' "$(dirname "$0")/packages.txt" | sort -u)
+mapfile -t wanted <<<"$list"
 
 if ! command -v dpkg-query >/dev/null; then
   echo "This is not Debian, so nothing is installed. The equivalents of these are needed: ${wanted[*]}" >&2
