@@ -4,10 +4,8 @@
 #include "model/row_sink.h"
 #include "summary/point_summary.h"
 
-#include <compare>
 #include <cstdint>
 #include <memory>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -30,11 +28,12 @@ struct LoadedModule {
   model::ModulePtr module;
   /// Equal for modules with the same name, sources and points.
   std::uint64_t digest = 0;
+  bool imported = false;
 };
 
 /// What some runs that all loaded the same code have taught.
 struct Recording {
-  /// Equal for the same set of modules.
+  /// Equal for the same set of modules. Imported traces do not count.
   std::uint64_t build = 0;
   std::vector<LoadedModule> modules;
   Tally tally;

@@ -1,0 +1,1 @@
+tacit_library(summary PUBLIC tacit_model Threads::Threads PRIVATE hwy::hwy)

@@ -1,0 +1,64 @@
+#include "summary/group_folder.h"
+
+#include "summary/candidates.h"
+
+namespace tacit::summary {
+
+GroupFolder::GroupFolder(const model::Point& point, Group group,
+                         std::vector<model::ColumnId> columns, Workshop& workshop)
+    : width_(static_cast<std::uint32_t>(columns.size())), point_(&point), workshop_(&workshop),
+      columns_(std::move(columns)), group_(std::move(group)) {}
+
+bool GroupFolder::addTail(const SequencePlan& plan, std::span<const Word> values) {
+  if (!sequences_) sequences_ = std::make_unique<SequenceObserver>(*point_, plan, group_.key);
+  return sequences_->add(values);
+}
+
+void GroupFolder::makeRoom() {
+  if (capacity_ == (workshop_->batched ? kBatchRows : 1))
+    fold();
+  else
+    resizeBatch(capacity_ == 0 ? 1 : 2 * std::size_t{capacity_});
+}
+
+void GroupFolder::resizeBatch(std::size_t rows) {
+  const std::size_t count = capacity_ - room_;
+  std::vector<Word> batch(rows == 0 ? 0 : (rows * width_) + kTransposeSlack);
+  std::copy_n(batch_.begin(), count * width_, batch.begin());
+  workshop_->batchWords += batch.size() - batch_.size();
+  batch_ = std::move(batch);
+  capacity_ = static_cast<std::uint32_t>(rows);
+  room_ = static_cast<std::uint32_t>(rows - count);
+  next_ = batch_.data() + (count * width_);
+}
+
+void GroupFolder::fold() {
+  constexpr std::size_t kFewestToScreen = 16;
+  const std::size_t count = capacity_ - room_;
+  if (count == 0) return;
+  Facts& facts = group_.facts;
+  if (facts.count == 0) facts = candidateFacts(*point_, group_, columns_);
+  if (count >= kFewestToScreen) {
+    if (capacity_ < kBatchRows) resizeBatch(kBatchRows);
+    workshop_->screen.noteBatch(facts, plan_, batch_.data(), count);
+  } else {
+    for (std::size_t row = 0; row < count; ++row)
+      workshop_->screen.noteRow(facts, batch_.data() + (row * width_));
+  }
+  facts.count += count;
+  room_ = capacity_;
+  next_ = batch_.data();
+}
+
+void GroupFolder::release() {
+  fold();
+  resizeBatch(0);
+}
+
+Group GroupFolder::finish() && {
+  release();
+  if (sequences_) group_.sequences.merge(sequences_->facts());
+  return std::move(group_);
+}
+
+} // namespace tacit::summary

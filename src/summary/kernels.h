@@ -1,0 +1,48 @@
+// Vector loops over the columns of a batch, in the widest instructions that the machine has.
+// Arithmetic wraps, and every column has `kBatchRows` words.
+#pragma once
+
+#include "wire/row.h"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace tacit::summary {
+
+using wire::Word;
+
+inline constexpr std::size_t kBatchRows = 64;
+/// Bit `i` stands for row `i` of a batch.
+using RowSet = std::uint64_t;
+
+/// Transposing reads up to this many words past the rows, and writes as many columns too many.
+inline constexpr std::size_t kTransposeSlack = 3;
+
+struct alignas(64) BatchColumn {
+  Word words[kBatchRows];
+};
+
+/// What a column brings to a weighted sum.
+enum class Summand : std::uint8_t { Plain, Stirred, NonZero };
+
+struct Kernels {
+  /// From `kBatchRows` rows of `width` words.
+  void (*transpose)(const Word* rows, std::size_t width, BatchColumn* columns);
+  /// Turns the bits of doubles into their `numberOf`s.
+  void (*orderFloats)(BatchColumn& column);
+  /// `out = base + weight * summand(column)`. Any two of the columns may be one.
+  void (*addWeighted)(const BatchColumn& base, const BatchColumn& column, Summand summand,
+                      Word weight, BatchColumn& out);
+
+  /// The rows where `left - right - low > span`, without sign.
+  RowSet (*outside)(const BatchColumn& left, const BatchColumn& right, Word low, Word span);
+  /// The rows where `left < right`, with sign.
+  RowSet (*less)(const BatchColumn& left, const BatchColumn& right);
+  RowSet (*notAmong)(const BatchColumn& column, const Word* values, std::size_t count);
+  /// The rows where `modulus`, which is not zero, does not divide `column - low`.
+  RowSet (*notMultiple)(const BatchColumn& column, Word low, Word modulus);
+};
+
+Kernels chooseKernels();
+
+} // namespace tacit::summary

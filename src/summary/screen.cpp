@@ -1,0 +1,297 @@
+#include "summary/screen.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace tacit::summary {
+namespace {
+
+constexpr BatchColumn kZeros = {};
+
+constexpr RowSet onlyRow(std::size_t row) { return RowSet{1} << row; }
+constexpr std::size_t lastRowOf(RowSet rows) { return std::bit_width(rows) - 1; }
+constexpr Word wordOf(Int value) { return static_cast<Word>(value); }
+
+/// Added to a column's word, this gives the distance from the lowest number that it can stand for.
+Word biasOf(const model::Type& type) {
+  return type.isFloat() || (type.isSigned && !type.isPointer()) ? Word{1} << 63U : 0;
+}
+
+template <typename Test>
+RowSet rowsAmong(RowSet rows, const Test& test) {
+  RowSet found = 0;
+  for (; rows != 0; rows &= rows - 1) {
+    const auto row = static_cast<std::size_t>(std::countr_zero(rows));
+    found |= static_cast<RowSet>(test(row)) << row;
+  }
+  return found;
+}
+
+} // namespace
+
+class Screen::Batch {
+public:
+  Batch(Screen& screen, Facts& facts, ScreenPlan& plan, const Word* rows, std::size_t count)
+      : screen_(screen), kernels_(screen.kernels_), columns_(screen.columns_.data()), facts_(facts),
+        plan_(plan), rows_(rows), open_(~RowSet{0} >> (kBatchRows - count)) {}
+
+  void run() {
+    if (facts_.hull.rank() == 0) noteUntilHullSettles(open_);
+    while (open_ != 0 && !screenOnce()) {
+    }
+  }
+
+private:
+  /// Says whether the plan held, so that no row is left with news.
+  bool screenOnce() {
+    if (plan_.rank != facts_.hull.rank()) plan_ = ScreenPlan(facts_);
+    if (noteUntilHullSettles(strayingFollowers())) return false;
+    screenColumns();
+    // A follower that wrapped round shows only now, on one of the rows at its leader's ends.
+    if (plan_.rank != facts_.hull.rank()) return false;
+    if (!std::ranges::all_of(plan_.smallEquations,
+                             [&](const auto& equation) { return cannotWrap(equation, facts_); }))
+      plan_ = ScreenPlan(facts_);
+    const RowSet repeated = screenSamples();
+    if (noteUntilHullSettles(brokenEquations(repeated))) return false;
+    for (const ScreenPlan::Pair& pair : plan_.pairs) screenPair(pair);
+    screenExtrema();
+    return true;
+  }
+
+  void note(std::size_t row) {
+    open_ &= ~onlyRow(row);
+    screen_.noteRow(facts_, rows_ + (row * facts_.types.size()));
+  }
+
+  /// The last row first, since that of a counter makes the earlier ones old news.
+  template <typename Test>
+  void noteWhile(const Test& news) {
+    while (const RowSet rows = news() & open_) note(lastRowOf(rows));
+  }
+
+  /// Says whether there were any such rows.
+  bool noteUntilHullSettles(RowSet rows) {
+    constexpr int kPatience = 3;
+    rows &= open_;
+    const bool any = rows != 0;
+    for (int quiet = 0; rows != 0 && quiet < kPatience; rows &= open_) {
+      const std::size_t rank = facts_.hull.rank();
+      note(lastRowOf(rows));
+      quiet = facts_.hull.rank() == rank ? quiet + 1 : 0;
+    }
+    return any;
+  }
+
+  Int numberAt(std::uint32_t column, std::size_t row) const {
+    const Word bias = biasOf(facts_.types[column]);
+    return Int{columns_[column].words[row] + bias} - bias;
+  }
+
+  RowSet equalRows(const BatchColumn& left, const BatchColumn& right) const {
+    return kernels_.outside(left, right, 1, UINT64_MAX - 1);
+  }
+
+  RowSet strayingFollowers() const {
+    RowSet rows = 0;
+    for (const ScreenPlan::Follower& constant : plan_.constants)
+      rows |= kernels_.outside(columns_[constant.column], kZeros, constant.shift, 0);
+    for (const ScreenPlan::Follower& follower : plan_.followers)
+      rows |=
+          kernels_.outside(columns_[follower.column], columns_[follower.leader], follower.shift, 0);
+    return rows;
+  }
+
+  RowSet newValues(std::uint32_t column) const {
+    const ColumnFacts& known = facts_.columns[column];
+    const BatchColumn& words = columns_[column];
+    const Word span = wordOf(known.max - known.min);
+    RowSet rows = 0;
+    if (!known.values.empty() && known.values.size() <= span) {
+      std::array<Word, kMaxValues> values = {};
+      std::ranges::transform(known.values, values.begin(), wordOf);
+      rows = kernels_.notAmong(words, values.data(), known.values.size());
+    } else {
+      rows = kernels_.outside(words, kZeros, wordOf(known.min), span);
+      if (known.modulus > 1)
+        rows |= kernels_.notMultiple(words, wordOf(known.min), wordOf(known.modulus));
+    }
+    if (known.nanSeen) rows &= kernels_.outside(words, kZeros, wordOf(kOrderedNan), 0);
+    return rows;
+  }
+
+  void screenColumns() {
+    for (const std::uint32_t column : plan_.leaders) noteWhile([&] { return newValues(column); });
+    for (const ScreenPlan::Weighted& number : plan_.hashedNumbers) {
+      const ColumnFacts& known = facts_.columns[number.column];
+      noteWhile([&] {
+        const bool mayBeZero = !known.zeroSeen && known.min < 0 && known.max > 0;
+        return mayBeZero ? equalRows(columns_[number.column], kZeros) : 0;
+      });
+    }
+  }
+
+  /// `start` is `kZeros` until the first term, which spares clearing the sum.
+  void addTerms(const BatchColumn*& start, std::span<const ScreenPlan::Weighted> terms,
+                Summand summand, BatchColumn& sum) const {
+    for (const ScreenPlan::Weighted& term : terms) {
+      kernels_.addWeighted(*start, columns_[term.column], summand, term.weight, sum);
+      start = &sum;
+    }
+  }
+
+  /// `repeated` rows have been seen before.
+  RowSet brokenEquations(RowSet repeated) const {
+    const RowSet doubtful = open_ & ~repeated;
+    if (doubtful == 0) return 0;
+    RowSet rows = plan_.largeEquations.empty() ? 0 : brokenLargeEquations(doubtful);
+    BatchColumn sum;
+    for (const ScreenPlan::SmallEquation& equation : plan_.smallEquations) {
+      const BatchColumn* total = &kZeros;
+      addTerms(total, equation.terms, Summand::Plain, sum);
+      rows |= kernels_.outside(*total, kZeros, equation.sum, 0);
+    }
+    return rows;
+  }
+
+  RowSet brokenLargeEquations(RowSet doubtful) const {
+    // A weight has 62 bits, so the halves of all the products add up without overflow.
+    std::array<UInt, kBatchRows> lows = {};
+    std::array<UInt, kBatchRows> highs = {};
+    field::Residue expected = 0;
+    for (const auto& [column, weight] : plan_.largeEquations) {
+      const Word bias = biasOf(facts_.types[column]);
+      expected = field::add(
+          expected, field::multiply(weight, field::of(facts_.hull.origin()[column] + bias)));
+      for (std::size_t row = 0; row < kBatchRows; ++row) {
+        const UInt product = UInt{columns_[column].words[row] + bias} * weight;
+        lows[row] += static_cast<Word>(product);
+        highs[row] += product >> 64U;
+      }
+    }
+    constexpr field::Residue kWordSize = field::reduce(UInt{1} << 64U);
+    return rowsAmong(doubtful, [&](std::size_t row) {
+      return field::reduce((UInt{field::reduce(highs[row])} * kWordSize) + lows[row]) != expected;
+    });
+  }
+
+  RowSet newDifferences(const PairFacts& pair) const {
+    const BatchColumn& left = columns_[pair.left];
+    const BatchColumn& right = columns_[pair.right];
+    if (facts_.types[pair.left].isFloat())
+      return (pair.min < 0 ? 0 : kernels_.less(left, right)) |
+             (pair.max > 0 ? 0 : kernels_.less(right, left));
+    const ColumnFacts& a = facts_.columns[pair.left];
+    const ColumnFacts& b = facts_.columns[pair.right];
+    if ((a.max - a.min) + (b.max - b.min) <= UINT64_MAX)
+      return kernels_.outside(left, right, wordOf(pair.min), wordOf(pair.max - pair.min));
+    return rowsAmong(open_, [&](std::size_t row) {
+      const Int difference = numberAt(pair.left, row) - numberAt(pair.right, row);
+      return difference < pair.min || difference > pair.max;
+    });
+  }
+
+  void screenPair(const ScreenPlan::Pair& planned) {
+    const PairFacts& pair = facts_.pairs[planned.index];
+    if (planned.testRange) noteWhile([&] { return newDifferences(pair); });
+    if (pair.equalSeen) return;
+    // The range of floats is that of a sign, so equality can lie beyond it unnoticed.
+    if ((pair.min > 0 || pair.max < 0) && !facts_.types[pair.left].isFloat()) return;
+    noteWhile(
+        [&] { return pair.equalSeen ? 0 : equalRows(columns_[pair.left], columns_[pair.right]); });
+  }
+
+  RowSet breaches(const Extremum& extremum) const {
+    // Then it only says which operand is the greater, and that is the business of their pair.
+    if (facts_.hull.difference(extremum.result, extremum.left) == 0 ||
+        facts_.hull.difference(extremum.result, extremum.right) == 0)
+      return 0;
+    return rowsAmong(open_, [&](std::size_t row) {
+      const Int left = numberAt(extremum.left, row);
+      const Int right = numberAt(extremum.right, row);
+      return numberAt(extremum.result, row) != ((left > right) == extremum.isMax ? left : right);
+    });
+  }
+
+  void screenExtrema() {
+    for (std::size_t i = 0; i < facts_.extrema.size();) {
+      const RowSet rows = breaches(facts_.extrema[i]);
+      if (rows != 0) note(lastRowOf(rows));
+      i = rows != 0 ? 0 : i + 1;
+    }
+  }
+
+  void hashIdentities(BatchColumn& sum) const {
+    Word constant = plan_.constantKey.identity;
+    for (const ScreenPlan::Weighted& pointer : plan_.hashedPointers)
+      if (!facts_.columns[pointer.column].zeroSeen) constant += pointer.weight;
+    std::ranges::fill(sum.words, constant);
+    const BatchColumn* start = &sum;
+    addTerms(start, plan_.hashedNumbers, Summand::Stirred, sum);
+    for (const ScreenPlan::Weighted& pointer : plan_.hashedPointers)
+      if (facts_.columns[pointer.column].zeroSeen)
+        kernels_.addWeighted(sum, columns_[pointer.column], Summand::NonZero, pointer.weight, sum);
+    kernels_.addWeighted(kZeros, sum, Summand::Stirred, kFinalWeight, sum);
+  }
+
+  /// Gives the rows that turn out to be samples already.
+  RowSet screenSamples() {
+    const std::vector<SampleKey>& keys = facts_.sampleKeys;
+    BatchColumn identities;
+    hashIdentities(identities);
+    const Word limit = keys.size() < kMaxSamples ? UINT64_MAX : keys.back().identity;
+    RowSet candidates = open_;
+    if (limit != UINT64_MAX)
+      candidates &= kernels_.outside(identities, kZeros, limit + 1, UINT64_MAX - limit - 1);
+    if (candidates == 0) return 0;
+
+    BatchColumn sum;
+    const BatchColumn* addresses = &kZeros;
+    addTerms(addresses, plan_.hashedPointers, Summand::Stirred, sum);
+    // A group with few distinct rows looks every row up, so that must take one step.
+    std::array<std::uint8_t, 1024> guesses = {};
+    const auto guessFor = [&](Word identity) -> auto& {
+      return guesses[(identity >> 24U) % guesses.size()];
+    };
+    for (std::size_t i = 0; i < keys.size(); ++i) guessFor(keys[i].identity) = i;
+    return rowsAmong(candidates, [&](std::size_t row) {
+      const SampleKey key{identities.words[row],
+                          addresses->words[row] + plan_.constantKey.addresses};
+      const SampleKey* known = &keys[guessFor(key.identity)];
+      if (known->identity != key.identity)
+        known = &*std::ranges::lower_bound(keys.begin(), keys.end() - 1, key.identity, {},
+                                           &SampleKey::identity);
+      if (known->identity == key.identity && known->addresses <= key.addresses)
+        return known->addresses == key.addresses;
+      if (keys.size() < kMaxSamples || key < keys.back()) note(row);
+      return false;
+    });
+  }
+
+  Screen& screen_;
+  const Kernels& kernels_;
+  const BatchColumn* columns_;
+  Facts& facts_;
+  ScreenPlan& plan_;
+  const Word* rows_;
+  /// The rows that have not been noted.
+  RowSet open_;
+};
+
+void Screen::noteBatch(Facts& facts, ScreenPlan& plan, const Word* rows, std::size_t count) {
+  const std::size_t width = facts.types.size();
+  if (columns_.size() < width + kTransposeSlack) columns_.resize(width + kTransposeSlack);
+  kernels_.transpose(rows, width, columns_.data());
+  for (std::size_t i = 0; i < width; ++i)
+    if (facts.types[i].isFloat()) kernels_.orderFloats(columns_[i]);
+  Batch(*this, facts, plan, rows, count).run();
+}
+
+void Screen::noteRow(Facts& facts, const Word* row) {
+  numbers_.resize(facts.types.size());
+  for (std::size_t i = 0; i < numbers_.size(); ++i) numbers_[i] = numberOf(facts.types[i], row[i]);
+  facts.note(numbers_);
+}
+
+} // namespace tacit::summary
