@@ -10,6 +10,8 @@ void __tacit_register() {}
 [[gnu::alias("__tacit_register")]] void __tacit_abandon();
 [[gnu::alias("__tacit_register")]] void __tacit_snapshot();
 [[gnu::alias("__tacit_register")]] void __tacit_reread();
+[[gnu::alias("__tacit_register")]] void __tacit_read_sequence();
+[[gnu::alias("__tacit_register")]] void __tacit_append_sequence();
 [[gnu::alias("__tacit_register")]] void __tacit_note_free();
 [[gnu::alias("__tacit_register")]] void __tacit_note_call();
 }
