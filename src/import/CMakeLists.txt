@@ -1,0 +1,1 @@
+tacit_library(import PUBLIC tacit_model PRIVATE fmt::fmt ZLIB::ZLIB)

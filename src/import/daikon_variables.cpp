@@ -1,0 +1,173 @@
+#include "import/daikon_variables.h"
+
+#include "import/input_limits.h"
+#include "import/names.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace tacit::import {
+namespace {
+
+using model::Comparability;
+using model::kNone;
+using Variables = std::vector<MergedVariable>;
+using Declarations = std::span<const Declaration* const>;
+
+/// Classes for what a trace calls comparable with all, but is no number.
+enum ReservedClass : std::uint8_t { kTruths, kCharacters, kClassNames, kTexts, kReservedClasses };
+
+/// A name that the declarations give different types is a variable for each.
+auto variableKey(const Variable& variable) {
+  return std::tuple(std::string_view(variable.name), variable.representation, variable.isArray);
+}
+
+/// `return` must never be left out, nor a variable before the one that it is reached through.
+std::ptrdiff_t nestingOf(const Variable& variable) {
+  if (variable.isParameter || variable.name == "return") return -1;
+  return std::ranges::count_if(variable.name,
+                               [](char c) { return c == '.' || c == '>' || c == '['; });
+}
+
+MergedVariables collectVariables(Declarations declarations) {
+  std::vector<const Variable*> all;
+  std::map<decltype(variableKey({})), std::uint32_t> indices;
+  for (const Declaration* declaration : declarations) {
+    if (declaration == nullptr) continue;
+    for (const Variable& variable : declaration->variables) {
+      if (indices.emplace(variableKey(variable), kNone).second) all.push_back(&variable);
+    }
+  }
+  if (all.size() > kMaxRecordedVariables) {
+    std::multimap<std::ptrdiff_t, const Variable*> byNesting;
+    for (const Variable* variable : all) byNesting.emplace(nestingOf(*variable), variable);
+    all.resize(kMaxRecordedVariables);
+    auto next = byNesting.begin();
+    for (const Variable*& kept : all) kept = (next++)->second;
+  }
+  MergedVariables result{.omitted = indices.size() - all.size()};
+  for (const Variable* variable : all) {
+    indices[variableKey(*variable)] = result.recorded.size();
+    result.recorded.push_back(
+        {.declared = variable, .positions = std::vector(declarations.size(), kNone)});
+  }
+  for (std::size_t d = 0; d < declarations.size(); ++d) {
+    if (declarations[d] == nullptr) continue;
+    for (std::uint32_t v = 0; v < declarations[d]->variables.size(); ++v) {
+      const std::uint32_t index = indices[variableKey(declarations[d]->variables[v])];
+      if (index != kNone) result.recorded[index].positions[d] = v;
+    }
+  }
+  return result;
+}
+
+model::Type typeOf(const Variable& variable) {
+  using TypeKind = model::Type::Kind;
+  const model::Type identity{.kind = TypeKind::Pointer, .isSigned = false};
+  switch (variable.representation) {
+  case Representation::Boolean: return {.kind = TypeKind::Bool, .bits = 1, .isSigned = false};
+  case Representation::Integer: return {.isSigned = !variable.isUnsigned};
+  case Representation::Identity: return identity;
+  case Representation::Real: return {.kind = TypeKind::Float};
+  case Representation::Text: break;
+  }
+  return variable.isArray ? identity
+                          : model::Type{.kind = TypeKind::Char, .bits = 8, .isSigned = false};
+}
+
+void nameVariables(Variables& variables) {
+  NameSet references;
+  for (const MergedVariable& variable : variables) {
+    const Variable& declared = *variable.declared;
+    if (declared.representation == Representation::Identity && !declared.isEmbedded) {
+      references.insert(unescapeName(declared.name));
+    }
+  }
+  std::erase_if(references, [](const std::string& name) { return name.ends_with(']'); });
+  // An array has the name of the pointer to it.
+  UniqueNames arrays;
+  UniqueNames others;
+  for (MergedVariable& variable : variables) {
+    const bool isArray = variable.declared->isArray;
+    const std::string name = unescapeName(variable.declared->name);
+    const model::Expr expr = daikonExpression(isArray ? withoutBrackets(name) : name, references);
+    variable.expr = (isArray ? arrays : others).claim(expr);
+  }
+}
+
+bool isReachedThrough(std::string_view name, std::string_view owner) {
+  return name.size() > owner.size() && name.starts_with(owner) &&
+         std::string_view(".-[").find(name[owner.size()]) != std::string_view::npos;
+}
+
+void linkOwners(Variables& variables) {
+  for (std::uint32_t index = 0; index < variables.size(); ++index) {
+    const Variable& owner = *variables[index].declared;
+    const bool isWholeArray = owner.isArray && owner.name.find('[') != std::string::npos &&
+                              withoutBrackets(owner.name).find('[') == std::string_view::npos;
+    if (!owner.isParameter && !isWholeArray) continue;
+    for (MergedVariable& variable : variables) {
+      if (!isReachedThrough(variable.declared->name, owner.name)) continue;
+      if (owner.isParameter && !owner.isSequence()) variable.parameter = index;
+      if (isWholeArray && variable.declared->isArray) variable.array = index;
+    }
+  }
+}
+
+/// Each declaration numbers its classes afresh, so they are joined through shared variables.
+/// Node `2 * v` stands for variable `v`, and the next for its indices.
+std::vector<Comparability> joinClasses(const Variables& variables, Declarations declarations) {
+  std::vector<Comparability> classes(2 * variables.size());
+  std::iota(classes.begin(), classes.end(), Comparability{kReservedClasses});
+  std::vector<bool> numbered(classes.size());
+  for (std::size_t d = 0; d < declarations.size(); ++d) {
+    std::map<std::int64_t, std::size_t> firstNodes;
+    for (std::size_t node = 0; node < classes.size(); ++node) {
+      const std::uint32_t position = variables[node / 2].positions[d];
+      if (position == kNone) continue;
+      const Variable& declared = declarations[d]->variables[position];
+      const auto number = node % 2 == 0 ? declared.comparability : declared.indexComparability;
+      if (number < 0) continue;
+      numbered[node] = true;
+      const Comparability from = classes[node];
+      const Comparability to = classes[firstNodes.emplace(number, node).first->second];
+      if (from != to) std::ranges::replace(classes, from, to);
+    }
+  }
+  for (std::size_t node = 0; node < classes.size(); ++node) {
+    if (!numbered[node]) classes[node] = model::kComparableWithAll;
+  }
+  return classes;
+}
+
+void classifyVariables(Variables& variables, Declarations declarations) {
+  const std::vector<Comparability> classes = joinClasses(variables, declarations);
+  for (std::size_t v = 0; v < variables.size(); ++v) {
+    MergedVariable& variable = variables[v];
+    const Variable& declared = *variable.declared;
+    variable.comparability = classes[2 * v];
+    variable.indexComparability = classes[(2 * v) + 1];
+    if (declared.isClassName && declared.representation == Representation::Text) {
+      variable.comparability = variable.indexComparability = kClassNames;
+    } else if (variable.comparability == model::kComparableWithAll) {
+      if (declared.representation == Representation::Boolean) variable.comparability = kTruths;
+      if (declared.representation == Representation::Text) {
+        variable.comparability = declared.isArray ? kTexts : kCharacters;
+      }
+    }
+  }
+}
+
+} // namespace
+
+MergedVariables mergeVariables(Declarations declarations) {
+  MergedVariables result = collectVariables(declarations);
+  for (MergedVariable& variable : result.recorded) variable.type = typeOf(*variable.declared);
+  nameVariables(result.recorded);
+  linkOwners(result.recorded);
+  classifyVariables(result.recorded, declarations);
+  return result;
+}
+
+} // namespace tacit::import

@@ -1,0 +1,29 @@
+# One libFuzzer program for each parser, with a sanitized copy of the importer.
+# They need clang's runtime libraries and take a while to build, so they are opt-in.
+option(TACIT_FUZZ "Build the fuzzers" OFF)
+if(NOT TACIT_FUZZ)
+  return()
+endif()
+
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/import/*.cpp)
+add_library(fuzzed_import STATIC ${sources})
+target_compile_options(fuzzed_import PUBLIC ${TACIT_WARNINGS} ${sanitizers}
+                                            -fsanitize=fuzzer-no-link -O1 -gline-tables-only)
+target_link_options(fuzzed_import PUBLIC ${sanitizers} -fsanitize=fuzzer)
+target_include_directories(fuzzed_import PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fuzzed_import PUBLIC tacit_model PRIVATE fmt::fmt ZLIB::ZLIB)
+set_target_properties(fuzzed_import PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+foreach(format IN ITEMS Daikon Csv)
+  string(TOLOWER ${format} name)
+  add_executable(fuzz_${name} fuzz_import.cpp)
+  target_compile_definitions(fuzz_${name} PRIVATE TACIT_FUZZED_FORMAT=${format})
+  target_link_libraries(fuzz_${name} PRIVATE fuzzed_import)
+  set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                ${PROJECT_BINARY_DIR}/tests/bin)
+  # libFuzzer writes new inputs to the first folder that it is given.
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  add_test(NAME fuzz.${name} COMMAND fuzz_${name} -seed=1 -runs=5000 ${name}
+                                     ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+endforeach()
