@@ -25,6 +25,8 @@ struct PolynomialClaim {
 struct PolynomialClaims {
   /// No confident one follows from the others.
   std::vector<PolynomialClaim> claims;
+  /// The highest degree that was sought, which falls as variables are added. Zero if none was.
+  unsigned degree = 0;
   /// The bounds that were hit.
   std::vector<std::string> notes;
 };

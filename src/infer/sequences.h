@@ -12,7 +12,8 @@
 namespace tacit::infer {
 
 struct SequenceClaim {
-  /// `Invariant` at a loop; at a function `Requires` if it speaks only of the entry, else `Ensures`.
+  /// `Invariant` at a loop; at a function `Requires` if it speaks only of the entry, else
+  /// `Ensures`.
   model::Role role = model::Role::Invariant;
   /// A loop's flag, such as `found` or `!found`.
   std::optional<model::Expr> when;

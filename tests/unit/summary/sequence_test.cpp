@@ -1,0 +1,157 @@
+#include "summary/sequence_observer.h"
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <cstring>
+#include <random>
+
+namespace tacit::summary {
+namespace {
+
+using With = SequenceCandidate::With;
+
+/// A loop over `short a[n]` with an index `i` and a value `x`.
+struct ArrayLoop {
+  static constexpr model::ColumnId kLength = 0;
+  static constexpr model::ColumnId kIndex = 1;
+  static constexpr model::ColumnId kValue = 2;
+
+  struct Row {
+    std::vector<std::int16_t> a;
+    std::int64_t i = 0;
+    std::int64_t x = 0;
+  };
+
+  static model::Point describe() {
+    model::Point point{.kind = model::Point::Kind::Loop, .fixedColumns = 3};
+    point.columns = {{.comparability = 0}, {.comparability = 0}, {.comparability = 1}};
+    point.sequences = {{.length = kLength,
+                        .absentBit = 0,
+                        .element = {.bits = 16},
+                        .width = 2,
+                        .elementComparability = 1,
+                        .indexComparability = 0}};
+    return point;
+  }
+
+  static std::vector<wire::Word> wordsOf(const Row& row) {
+    std::vector<wire::Word> words{row.a.size(), static_cast<wire::Word>(row.i),
+                                  static_cast<wire::Word>(row.x), 0xbad}; // One path column.
+    if (row.a.empty() || row.a.size() > wire::kMaxSequenceLength) return words;
+    words.resize(4 + ((row.a.size() + 3) / 4), ~wire::Word{0});
+    std::memcpy(&words[4], row.a.data(), row.a.size() * 2);
+    return words;
+  }
+
+  SequenceFacts fold(std::span<const Row> rows, wire::Word key = 0) const {
+    SequenceObserver observer(point, plan, {&key, 1});
+    for (const Row& row : rows) EXPECT_TRUE(observer.add(wordsOf(row)));
+    return observer.facts();
+  }
+
+  Outcomes outcomes(const std::vector<Row>& rows, IndexBound from, IndexBound to, With with) const {
+    const auto found = std::ranges::find_if(plan.candidates, [&](const SequenceCandidate& c) {
+      return c.from == from && c.to == to && c.with == with;
+    });
+    return fold(rows).cases[0].at(found - plan.candidates.begin());
+  }
+  Outcomes prefixAgainstValue(const std::vector<Row>& rows) const {
+    return outcomes(rows, {}, {kIndex}, With::Column);
+  }
+
+  model::Point point = describe();
+  SequencePlan plan{point};
+};
+
+std::vector<ArrayLoop::Row> randomArrayRows(std::uint32_t seed) {
+  std::mt19937 random(seed);
+  const auto small = [&] { return static_cast<std::int16_t>((random() % 5) - 2); };
+  std::vector<ArrayLoop::Row> rows(1 + (random() % 6));
+  for (ArrayLoop::Row& row : rows) {
+    row.a.resize(random() % 6);
+    std::ranges::generate(row.a, small);
+    row.i = static_cast<std::int64_t>(random() % (row.a.size() + 1));
+    row.x = small();
+  }
+  return rows;
+}
+
+TEST(Sequences, AnEmptyRangeSupportsNothingAndHasNoMember) {
+  const ArrayLoop loop;
+  EXPECT_EQ(loop.prefixAgainstValue({{{-4, 7, 9}, 2, 7}}),
+            (Outcomes{Outcomes::kLess | Outcomes::kEqual, 1}));
+  EXPECT_EQ(loop.prefixAgainstValue({{{-4, 7, 9}, 2, 7}, {{5}, 0, 1}}),
+            (Outcomes{Outcomes::kLess | Outcomes::kEqual | Outcomes::kMissing, 1}));
+}
+
+TEST(Sequences, ARangeBeyondTheEndFalsifies) {
+  EXPECT_TRUE(ArrayLoop().prefixAgainstValue({{{1, 1}, 3, 1}}).dead());
+}
+
+TEST(Sequences, NeighboursAreComparedWithinTheRangeAlone) {
+  const ArrayLoop loop;
+  const std::vector<ArrayLoop::Row> rows{{{1, 2, 3, 0}, 3}};
+  EXPECT_EQ(loop.outcomes(rows, {}, {ArrayLoop::kIndex}, With::Successor).seen &
+                Outcomes::kAnyOrder,
+            Outcomes::kLess);
+  EXPECT_EQ(loop.outcomes(rows, {}, {ArrayLoop::kLength}, With::Successor).seen &
+                Outcomes::kAnyOrder,
+            Outcomes::kLess | Outcomes::kGreater);
+}
+
+TEST(Sequences, AbsentAndLongOnesAreUnchecked) {
+  const ArrayLoop loop;
+  const std::vector<ArrayLoop::Row> rows{{std::vector<std::int16_t>(65, 9), 3, 0}, {{1}, 1, 1}};
+  EXPECT_EQ(loop.prefixAgainstValue(rows), (Outcomes{Outcomes::kEqual, 1}));
+  EXPECT_EQ(loop.fold(rows).contents[0].tooLong, 1U);
+  EXPECT_EQ(loop.fold(rows, 1).contents[0], ContentFacts{});
+}
+
+TEST(Sequences, RefusesARowThatIsShorterThanItsTail) {
+  const ArrayLoop loop;
+  const wire::Word key = 0;
+  EXPECT_FALSE(
+      SequenceObserver(loop.point, loop.plan, {&key, 1}).add(std::vector<wire::Word>{40, 0, 0, 0}));
+}
+
+TEST(Sequences, GivesUpOnTheTotalOfElements) {
+  SequenceFacts facts = ArrayLoop().fold(std::vector<ArrayLoop::Row>{{{1, 2, 3, 4}}});
+  while (facts.scanned < kMaxScannedElements) facts.merge(SequenceFacts(facts));
+  EXPECT_FALSE(facts.gaveUp());
+  facts.merge(SequenceFacts(facts));
+  EXPECT_TRUE(facts.gaveUp());
+  EXPECT_TRUE(facts.cases[0].empty());
+}
+
+RC_GTEST_PROP(Sequences, AgreeWithComparingEveryElement, (std::uint32_t seed)) {
+  const auto rows = randomArrayRows(seed);
+  unsigned seen = 0;
+  for (const ArrayLoop::Row& row : rows) {
+    const auto prefix = std::span(row.a).first(row.i);
+    if (std::ranges::any_of(prefix, [&](int item) { return item < row.x; }))
+      seen |= Outcomes::kLess;
+    if (std::ranges::any_of(prefix, [&](int item) { return item > row.x; }))
+      seen |= Outcomes::kGreater;
+    seen |= std::ranges::count(prefix, row.x) != 0 ? Outcomes::kEqual : Outcomes::kMissing;
+  }
+  RC_ASSERT(ArrayLoop().prefixAgainstValue(rows).seen == seen);
+}
+
+RC_GTEST_PROP(Sequences, AreTheSameHoweverRowsAreOrderedSplitAndStored, (std::uint32_t seed)) {
+  const ArrayLoop loop;
+  auto rows = randomArrayRows(seed);
+  const SequenceFacts expected = loop.fold(rows);
+  std::ranges::shuffle(rows, std::mt19937(seed));
+  const std::size_t cut = seed % rows.size();
+  SequenceFacts merged = loop.fold(std::span(rows).first(cut));
+  merged.merge(loop.fold(std::span(rows).subspan(cut)));
+
+  ByteWriter writer;
+  merged.encode(writer);
+  ByteReader reader(writer.bytes());
+  RC_ASSERT(SequenceFacts::decode(reader, loop.point) == expected);
+}
+
+} // namespace
+} // namespace tacit::summary
