@@ -1,6 +1,7 @@
 tacit_library(cli PUBLIC
   tacit_base
   tacit_model
+  tacit_report
   PRIVATE
   CLI11::CLI11
   fmt::fmt

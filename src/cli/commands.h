@@ -21,6 +21,8 @@ const std::vector<CommandEntry>& commands();
 // Gather.
 
 // Read.
+CommandPtr makeShow();
+CommandPtr makeWhy();
 
 // Hold code to the contracts.
 

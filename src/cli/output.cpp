@@ -15,7 +15,6 @@ namespace tacit::cli {
 namespace {
 
 constexpr unsigned kNarrowestPage = 60;
-constexpr unsigned kWidestPage = 100;
 
 bool isStandardOutput(const std::string& file) { return file.empty() || file == "-"; }
 
@@ -32,16 +31,13 @@ Options Output::addTo(Options options, std::vector<std::string> formats) {
   return options;
 }
 
-bool Output::hasColour() const {
-  return isStandardOutput(file) && ::isatty(STDOUT_FILENO) != 0 &&
-         environmentValue("NO_COLOR").empty() && environmentValue("TERM") != "dumb";
-}
-
-unsigned Output::width() const {
-  winsize size = {};
-  if (!isStandardOutput(file) || ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0)
-    return kWidestPage;
-  return std::clamp<unsigned>(size.ws_col, kNarrowestPage, kWidestPage);
+report::Style Output::style() const {
+  report::Style style;
+  if (!isStandardOutput(file) || ::isatty(STDOUT_FILENO) == 0) return style;
+  style.colour = environmentValue("NO_COLOR").empty() && environmentValue("TERM") != "dumb";
+  if (winsize size = {}; ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0)
+    style.width = std::clamp<unsigned>(size.ws_col, kNarrowestPage, style.width);
+  return style;
 }
 
 void Output::write(std::string_view results) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "report/page.h"
 
 #include <string>
 #include <string_view>
@@ -18,10 +19,8 @@ struct Output {
   Options addTo(Options options, std::vector<std::string> formats = {"text", "json"});
 
   bool isJson() const { return format == "json"; }
-  /// On a terminal, unless `NO_COLOR` is set.
-  bool hasColour() const;
-  /// The terminal's width within sensible limits, or 100 elsewhere.
-  unsigned width() const;
+  /// On a terminal, its width within sensible limits, and colour unless `NO_COLOR` is set.
+  report::Style style() const;
 
   /// Replaces the file atomically. Throws `Error` if the write fails.
   void write(std::string_view results) const;

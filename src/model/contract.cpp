@@ -5,6 +5,11 @@
 
 namespace tacit::model {
 
+bool hasRole(Contract::Kind kind, Role role) {
+  if (role == Role::Invariant) return kind != Contract::Kind::Function;
+  return kind == (role == Role::Step ? Contract::Kind::Loop : Contract::Kind::Function);
+}
+
 std::string_view roleName(Role role) {
   switch (role) {
   case Role::Requires: return "requires";

@@ -70,6 +70,9 @@ struct Contract {
   std::vector<std::string> notes;
 };
 
+/// A function has `requires` and `ensures`, a loop `invariant` and `step`, a type `invariant`.
+bool hasRole(Contract::Kind kind, Role role);
+
 std::string_view roleName(Role role);
 std::string_view kindName(Contract::Kind kind);
 

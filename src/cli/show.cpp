@@ -1,0 +1,35 @@
+#include "cli/commands.h"
+#include "cli/inference.h"
+#include "cli/output.h"
+
+namespace tacit::cli {
+namespace {
+
+class Show : public Command {
+public:
+  Options options() override {
+    return output_.addTo({
+        {"NAME", &names_, "", "A function, type, glob, file or file:line (default: all)"},
+        {"--all", &all_, "", "Add the weak, implied and suppressed ones, with the reasons"},
+    });
+  }
+
+  int run() override {
+    const report::Findings findings = findingsOf(profile::load(profileFolder), names_, all_);
+    const auto detail = all_ || !names_.empty() ? report::Detail::Complete : report::Detail::Digest;
+    output_.write(output_.isJson() ? report::contractsAsJson(findings)
+                                   : report::contractsAsText(findings, detail, output_.style()));
+    return kSuccess;
+  }
+
+private:
+  std::vector<std::string> names_;
+  bool all_ = false;
+  Output output_;
+};
+
+} // namespace
+
+CommandPtr makeShow() { return std::make_unique<Show>(); }
+
+} // namespace tacit::cli
