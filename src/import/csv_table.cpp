@@ -135,7 +135,7 @@ void CsvTable::write(std::span<const CsvValue> values, RowWriter& rows) {
     const CsvValue& value = values[order_[id]];
     if (id >= point.fixedColumns) {
       const Word outcome = value.form == Form::Absent ? static_cast<Word>(kNotReached) : value.word;
-      row_.set(id, outcome);
+      row_.append({&outcome, 1});
       // The cases follow the default, from -1 up.
       row_.setKey(point.blocks[id - point.fixedColumns].bit, outcome + 2);
     } else if (value.form == Form::Absent) {

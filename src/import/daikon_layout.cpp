@@ -3,6 +3,7 @@
 #include "model/path.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace tacit::import {
@@ -17,6 +18,19 @@ std::vector<const Declaration*> declarationsOf(const Method& method) {
   std::vector<const Declaration*> declarations{method.entry};
   declarations.insert(declarations.end(), method.exits.begin(), method.exits.end());
   return declarations;
+}
+
+/// The `n` of each `EXITn`. One that has none, or another's, gets the next that is free.
+std::vector<Word> numbersOfExits(const Method& method) {
+  std::vector<Word> numbers;
+  std::set<Word> taken;
+  for (const Declaration* exit : method.exits) {
+    const Int stated = parseInteger(std::string_view(exit->tag).substr(4)).value_or(0);
+    Word number = static_cast<std::uint32_t>(stated);
+    while (!taken.insert(number).second) ++number;
+    numbers.push_back(number);
+  }
+  return numbers;
 }
 
 } // namespace
@@ -37,7 +51,8 @@ Layout::Layout(const Method& method, const IsDeclared& isDeclared)
   point.fixedColumns = point.flagBits = point.columns.size();
   for (model::Sequence& sequence : point.sequences) sequence.absentBit = point.flagBits++;
   keyBits_ = point.flagBits;
-  addChoices(method);
+  if (method.exits.size() > 1) addExits(method);
+  splitByResult();
   point.keyWords = std::max(1U, (keyBits_ + 63) / 64);
   point.views = typeViews(method, point.columns, isDeclared);
 }
@@ -108,39 +123,46 @@ void Layout::addSequence(Source source, ColumnId length) {
   sequences_.push_back(source);
 }
 
-/// Rows are grouped by their key, so a choice in it is what lets a contract tell cases apart.
-std::uint32_t Layout::addChoice(const std::vector<std::uint32_t>& lines) {
+/// Gives the block's bit. Every way out of the body so far goes on to it.
+std::uint32_t Layout::addFork(model::Block fork, std::size_t ways) {
   std::vector<model::Block>& blocks = point_->blocks;
-  if (lines.size() < 2) return kNone;
-  const auto id = static_cast<model::BlockId>(blocks.size());
   for (model::Block& block : blocks) {
     if (block.end != model::Block::End::Return) continue;
     block.end = model::Block::End::Jump;
-    block.successors = {id};
+    block.successors = {static_cast<model::BlockId>(blocks.size())};
   }
-  blocks.push_back({.end = model::Block::End::Choice});
-  for (const std::uint32_t line : lines) {
-    blocks[id].successors.push_back(blocks.size());
-    blocks.push_back({.line = line});
-  }
-  const unsigned width = blocks[id].width();
-  if ((keyBits_ % 64) + width > 64) keyBits_ += 64 - (keyBits_ % 64);
-  blocks[id].bit = std::exchange(keyBits_, keyBits_ + width);
-  return blocks[id].bit;
+  for (std::size_t way = 1; way <= ways; ++way) fork.successors.push_back(blocks.size() + way);
+  if ((keyBits_ % 64) + fork.width() > 64) keyBits_ += 64 - (keyBits_ % 64);
+  const std::uint32_t bit = fork.bit = std::exchange(keyBits_, keyBits_ + fork.width());
+  blocks.push_back(std::move(fork));
+  blocks.resize(blocks.size() + ways);
+  return bit;
 }
 
-void Layout::addChoices(const Method& method) {
-  std::vector<std::uint32_t> lines;
-  for (const Declaration* exit : method.exits) {
-    lines.push_back(parseInteger(std::string_view(exit->tag).substr(4)).value_or(0));
-  }
-  exitBit_ = addChoice(lines);
+/// The exit that was taken is the internal value `$exit`, so that a guard can name it.
+void Layout::addExits(const Method& method) {
+  exitNumbers_ = numbersOfExits(method);
+  const auto column = static_cast<ColumnId>(point_->columns.size());
+  point_->columns.push_back({.time = model::Column::Time::Path,
+                             .meaning = model::internal("exit"),
+                             .explanation = "the number of the exit taken, as in :::EXIT12"});
+  point_->slots = 1;
+  model::Block fork{.statements = {model::Opaque{.slot = 0, .column = column}},
+                    .end = model::Block::End::Switch,
+                    .value = model::slot(0)};
+  for (const Word number : exitNumbers_) fork.cases.push_back({model::integer(number)});
+  exitBit_ = addFork(std::move(fork), exitNumbers_.size() + 1);
+  point_->blocks[1].end = model::Block::End::Abort;
+}
+
+/// Rows are grouped by their key, so a bit there lets a contract tell success from failure.
+void Layout::splitByResult() {
   for (const Source source : columns_) {
     const MergedVariable& variable = variables_.recorded[source.variable];
     if (source.atExit && variable.expr == model::returned() && !variable.declared->isSequence() &&
         (variable.declared->isTruth || variable.type.isPointer())) {
       result_ = source;
-      resultBit_ = addChoice({0, 0});
+      resultBit_ = addFork({.end = model::Block::End::Choice}, 2);
     }
   }
 }
@@ -173,7 +195,10 @@ void Layout::fillColumns(const Call& call, Row& row) const {
       row.setKey(sequence.absentBit);
     }
   }
-  if (exitBit_ != kNone) row.setKey(exitBit_, call.exitIndex);
+  if (exitBit_ != kNone && call.exit != nullptr) {
+    row.setKey(exitBit_, call.exitIndex + 1);
+    row.append({&exitNumbers_[call.exitIndex], 1});
+  }
   if (resultBit_ != kNone) {
     const Sample::Cell* result = cellOf(result_, call);
     if (result != nullptr && result->word != 0) row.setKey(resultBit_);

@@ -40,8 +40,9 @@ private:
   model::ColumnId addColumn(model::Column column, Source source);
   void addVariables(bool atExit);
   void addSequence(Source source, model::ColumnId length);
-  std::uint32_t addChoice(const std::vector<std::uint32_t>& lines);
-  void addChoices(const Method& method);
+  std::uint32_t addFork(model::Block fork, std::size_t ways);
+  void addExits(const Method& method);
+  void splitByResult();
 
   const Sample::Cell* cellOf(Source source, const Call& call) const;
 
@@ -49,6 +50,7 @@ private:
   std::shared_ptr<model::Point> point_ = std::make_shared<model::Point>();
   std::vector<Source> columns_;
   std::vector<Source> sequences_;
+  std::vector<Word> exitNumbers_;
   std::uint32_t keyBits_ = 0;
   /// Where the key says which exit was taken, and whether `result_` is other than zero.
   std::uint32_t exitBit_ = model::kNone;

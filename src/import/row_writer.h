@@ -17,7 +17,7 @@ public:
   /// Starts with every fixed column present and zero.
   void reset(const model::Point& point) {
     keyWords_ = point.keyWords;
-    words_.assign(1 + keyWords_ + point.columns.size(), 0);
+    words_.assign(1 + keyWords_ + point.fixedColumns, 0);
   }
 
   void set(model::ColumnId column, Word value) { words_[1 + keyWords_ + column] = value; }
@@ -27,7 +27,8 @@ public:
     setKey(column);
     set(column, 0);
   }
-  void append(std::span<const Word> tail) { words_.insert(words_.end(), tail.begin(), tail.end()); }
+  /// For path columns and the tail.
+  void append(std::span<const Word> more) { words_.insert(words_.end(), more.begin(), more.end()); }
   std::span<const Word> key() const { return std::span(words_).subspan(1, keyWords_); }
 
 private:

@@ -84,6 +84,7 @@ TEST(Daikon, KeysTellExitsAndResultsApart) {
            "f:::EXIT3|return|1|1||");
   EXPECT_EQ(std::set(calls.keys.begin(), calls.keys.end()).size(), 3);
   EXPECT_EQ(calls.keys[0], calls.keys[3]);
+  EXPECT_EQ(calls.rows[2], "f: -> return=1 $exit=9");
 }
 
 TEST(Daikon, ReadsEachKindOfValue) {

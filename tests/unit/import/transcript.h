@@ -64,14 +64,15 @@ private:
   }
 
   void addRow(const model::Point& point, Words row, bool unfinished) {
-    require(row.size() >= point.keyWords + point.columns.size(), "a row lacks columns");
+    const std::size_t columns = unfinished ? point.fixedColumns : point.columns.size();
+    require(row.size() >= point.keyWords + columns, "a row lacks columns");
     const Words key = row.first(point.keyWords);
     const Words values = row.subspan(point.keyWords);
     require(model::followKey(point, key).has_value(), "a key names no path");
     std::ostringstream out;
     out << point.name << ':';
     bool atEntry = true;
-    for (std::size_t id = 0; id < point.columns.size(); ++id) {
+    for (std::size_t id = 0; id < columns; ++id) {
       const model::Column& column = point.columns[id];
       if (atEntry && column.time != model::Column::Time::Entry) {
         if (unfinished) break;
@@ -81,7 +82,7 @@ private:
       out << ' ' << model::print(column.meaning) << '=';
       model::isAbsent(column, key) ? void(out << '?') : spell(out, column.type, values[id]);
     }
-    Words tail = values.subspan(point.columns.size());
+    Words tail = values.subspan(columns);
     if (unfinished) out << " unfinished";
     for (const model::Sequence& sequence : point.sequences) {
       if (unfinished || model::keyBit(key, sequence.absentBit)) continue;
