@@ -47,6 +47,8 @@ private:
   Mode mode_;
   /// Nanoseconds since 1970. All of a writer's data is equally new.
   std::uint64_t startedAt_;
+  std::size_t shardsWritten_ = 0;
+  Notices notices_;
 };
 
 struct Merged {

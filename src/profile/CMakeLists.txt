@@ -1,0 +1,1 @@
+tacit_library(profile PUBLIC tacit_summary PRIVATE PkgConfig::zstd)
