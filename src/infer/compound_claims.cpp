@@ -1,0 +1,76 @@
+#include "infer/compound_claims.h"
+
+#include "infer/polynomials.h"
+#include "infer/sequences.h"
+
+namespace tacit::infer {
+namespace {
+
+using model::Suppression;
+
+template <typename Found>
+Claim fromCompound(const Found& found, model::Role role, double rank) {
+  Claim claim;
+  claim.role = role;
+  claim.holds = found.holds;
+  claim.samples = found.samples;
+  claim.rank = rank;
+  claim.isCompound = true;
+  if (!found.confident) claim.suppress(Suppression::TooFewSamples, "too few distinct samples");
+  if (found.idle) claim.suppress(Suppression::Idle, "it speaks only of what does not change");
+  return claim;
+}
+
+/// Each build of a point is summarised alone, so a claim stands only if every one makes it.
+void keepCommon(std::optional<std::vector<Claim>>& common, std::vector<Claim> next) {
+  if (!common) {
+    common = std::move(next);
+    return;
+  }
+  std::erase_if(*common, [&](Claim& claim) {
+    const auto same = std::ranges::find_if(next, [&](const Claim& other) {
+      return other.role == claim.role && other.when == claim.when && other.holds == claim.holds;
+    });
+    if (same != next.end()) claim.samples += same->samples;
+    return same == next.end();
+  });
+}
+
+} // namespace
+
+std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& routes) {
+  std::optional<std::vector<Claim>> common;
+  for (const Variant& variant : point.variants()) {
+    std::vector<const summary::Group*> groups;
+    for (const std::size_t index : routes.list())
+      if (point[index].variant == &variant) groups.push_back(point[index].group);
+    if (groups.empty()) continue;
+    std::vector<Claim> claims;
+    for (const SequenceClaim& found : inferSequences(*variant.summary, groups)) {
+      claims.push_back(fromCompound(found, found.role, 8.5));
+      claims.back().when = found.when;
+      claims.back().routes = routes;
+    }
+    keepCommon(common, std::move(claims));
+  }
+  return common.value_or(std::vector<Claim>{});
+}
+
+std::vector<Claim> polynomialClaims(const ObservedPoint& point, std::vector<std::string>& notes) {
+  const model::Role role = point.isLoop() ? model::Role::Invariant : model::Role::Ensures;
+  std::optional<std::vector<Claim>> common;
+  for (const Variant& variant : point.variants()) {
+    const PolynomialClaims found = inferPolynomials(*variant.summary);
+    notes.insert(notes.end(), found.notes.begin(), found.notes.end());
+    std::vector<Claim> claims;
+    for (const PolynomialClaim& polynomial : found.claims) {
+      claims.push_back(fromCompound(polynomial, role, polynomial.degree > 1 ? 9.5 : 6.9));
+      claims.back().isCompound = polynomial.degree > 1;
+      claims.back().routes = point.finished();
+    }
+    keepCommon(common, std::move(claims));
+  }
+  return common.value_or(std::vector<Claim>{});
+}
+
+} // namespace tacit::infer

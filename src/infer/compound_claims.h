@@ -1,0 +1,15 @@
+// Brings the claims about sequences and polynomials in beside the others.
+#pragma once
+
+#include "infer/claim.h"
+#include "infer/observed_point.h"
+
+namespace tacit::infer {
+
+/// What held of the sequences on `routes`.
+std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& routes);
+
+/// Adds to `notes` the bounds that were hit.
+std::vector<Claim> polynomialClaims(const ObservedPoint& point, std::vector<std::string>& notes);
+
+} // namespace tacit::infer

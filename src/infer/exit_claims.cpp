@@ -1,0 +1,201 @@
+// Postconditions and steps that do not give an output's exact value.
+#include "infer/point_survey.h"
+
+#include "infer/compound_claims.h"
+#include "model/syntax.h"
+
+#include <array>
+#include <map>
+
+namespace tacit::infer {
+namespace {
+
+using model::Expr;
+using model::Op;
+using model::Role;
+using model::Suppression;
+
+constexpr std::size_t kMostReturnedValues = 4;
+constexpr std::size_t kMostClusters = 6;
+
+struct Case {
+  std::optional<Expr> when;
+  IndexSet routes;
+  bool byReturned = false;
+};
+
+/// The finished routes split by what they return, if no route returns a mixture.
+std::vector<Case> casesByReturned(ObservedPoint& point) {
+  const auto type = point.types()(model::returned());
+  if (!type || type->isFloat()) return {};
+  const logic::Literal nonZero = point.subjects().literal(model::returned(), true);
+  const std::array splits{
+      std::vector<logic::ValueSet>{}, std::vector{~nonZero.values, nonZero.values},
+      std::vector{logic::ValueSet({kIntMin, -1}), logic::ValueSet({0, kIntMax})}};
+  for (const auto& classes :
+       std::span(splits).subspan(type->isPointer() ? 1 : 0, type->isPointer() ? 1 : 3)) {
+    std::map<logic::ValueSet, IndexSet> routes;
+    const bool clean = std::ranges::all_of(point.finished().list(), [&](std::size_t index) {
+      const logic::ValueSet* values = point[index].cube.find(nonZero.subject);
+      if (values == nullptr || values->empty()) return false;
+      const auto own =
+          std::ranges::find_if(classes, [&](const auto& c) { return values->within(c); });
+      const bool isOne = values->intervals().size() == 1 && values->intervals()[0].isPoint();
+      if (classes.empty() ? !isOne : own == classes.end()) return false;
+      routes[classes.empty() ? *values : *own].insert(index);
+      return true;
+    });
+    if (!clean || routes.size() < 2 || routes.size() > kMostReturnedValues) continue;
+    const logic::ValueSet domain = nonZero.values | logic::ValueSet::only(0);
+    std::vector<Case> cases;
+    cases.reserve(routes.size());
+    for (const auto& [values, members] : routes)
+      cases.push_back({point.subjects().render(logic::Literal{nonZero.subject, values & domain}),
+                       members, true});
+    return cases;
+  }
+  return {};
+}
+
+class ExitClaims {
+public:
+  ExitClaims(ObservedPoint& point, GuardFinder& guards, std::span<const Claim> exact)
+      : point_(point), guards_(guards), exact_(exact) {
+    for (const Claim& claim : exact) {
+      const bool isSound = claim.isShown() || claim.suppression == Suppression::Idle;
+      if (isSound && !claim.holds.contains(Op::Internal))
+        determined_[claim.determines.value()] |= claim.routes;
+    }
+  }
+
+  std::vector<Claim> find() && {
+    if (point_.finished().empty()) return {};
+    survey({std::nullopt, point_.finished()});
+    if (point_.isLoop()) return std::move(claims_);
+    for (const Case& byReturned : casesByReturned(point_)) survey(byReturned);
+    for (const Case& cluster : clusters()) survey(cluster);
+    return std::move(claims_);
+  }
+
+private:
+  /// The entry-state guards of the exact claims, and the rest of the routes of each output.
+  std::vector<Case> clusters() {
+    std::vector<IndexSet> wanted;
+    for (const Claim& claim : exact_)
+      if (claim.isShown() && claim.when && point_.isEntryState(*claim.when))
+        wanted.push_back(claim.routes);
+    for (const auto& [output, routes] : determined_) wanted.push_back(point_.finished() - routes);
+    std::vector<Case> cases;
+    for (const IndexSet& routes : wanted) {
+      if (routes.empty() || cases.size() == kMostClusters ||
+          std::ranges::count(surveyed_, routes) > 0)
+        continue;
+      surveyed_.push_back(routes);
+      const auto found = guards_.find({.wanted = routes,
+                                       .against = point_.finished() - routes,
+                                       .mayUseReturned = false,
+                                       .mayUseInternals = false});
+      if (found.size() == 1 && found[0].routes == routes && found[0].conditions <= 3)
+        cases.push_back({found[0].when, routes});
+    }
+    return cases;
+  }
+
+  void survey(const Case& within) {
+    surveyed_.push_back(within.routes);
+    const auto all = [](const Route&, const Expr& leaf) {
+      return !leaf.isCall("old") || !leaf[0].isCall("old");
+    };
+    for (const Surveyed& surveyed : surveyRoutes(point_, within.routes, all)) add(surveyed, within);
+    if (!within.when) return;
+    for (Claim& claim : sequenceClaims(point_, within.routes)) {
+      if (claim.role != Role::Ensures) claim.holds = model::old(claim.holds);
+      if (claim.role != Role::Ensures && !within.byReturned) continue;
+      claim.role = Role::Ensures;
+      claim.when = within.when;
+      claims_.push_back(std::move(claim));
+    }
+  }
+
+  void add(const Surveyed& surveyed, const Case& within) {
+    std::vector<Expr> outputs = surveyed.leaves;
+    std::erase_if(outputs, [this](const Expr& leaf) { return point_.isEntryState(leaf); });
+    // What the entry state must have been is news only once the result is known.
+    if (outputs.empty() && !within.byReturned) return;
+    if (within.byReturned && surveyed.leaves == std::vector{model::returned()} &&
+        surveyed.finding.family != Family::Bound && surveyed.finding.family != Family::Congruence)
+      return;
+    if (!routesWithout(point_, within.routes, surveyed).empty()) return;
+    if (!known_.insert(surveyed.finding.holds).second && isKnownAlways(surveyed.finding.holds))
+      return;
+
+    Claim claim = claimOf(surveyed.finding, point_.isLoop() ? Role::Step : Role::Ensures,
+                          point_.count(surveyed.routes));
+    claim.when = within.when;
+    claim.routes = surveyed.routes;
+    claim.rank -= within.when ? 3 : 0;
+    judge(claim, surveyed, outputs);
+    claims_.push_back(std::move(claim));
+  }
+
+  bool isKnownAlways(const Expr& holds) const {
+    return std::ranges::any_of(claims_,
+                               [&](const Claim& c) { return !c.when && c.holds == holds; });
+  }
+
+  bool isDetermined(const Expr& output, const IndexSet& routes) const {
+    const auto known = determined_.find(output);
+    return known != determined_.end() && routes.within(known->second);
+  }
+
+  void judge(Claim& claim, const Surveyed& surveyed, std::span<const Expr> outputs) const {
+    const Family family = surveyed.finding.family;
+    const auto given = [&](const Expr& output) { return isDetermined(output, claim.routes); };
+    if (outputs.empty()) {
+      if (isDetermined(model::returned(), point_.finished()) && !point_.point().imported)
+        claim.suppress(Suppression::Implied, "the cases of `return` say when it is returned");
+      else if (!point_.point().imported || family == Family::ValueSet ||
+               family == Family::Inequality)
+        claim.suppress(Suppression::Idle, "it speaks only of the entry state");
+      return;
+    }
+    // A minimum is worth naming although its cases are given.
+    if (std::ranges::all_of(outputs, given) && family != Family::Extremum)
+      claim.suppress(Suppression::Implied,
+                     "the exact value of `" + model::print(outputs[0]) + "` is given");
+    const bool tracksItself = surveyed.leaves.size() == 2 && outputs.size() == 1 &&
+                              std::ranges::count(surveyed.leaves, model::old(outputs[0])) == 1;
+    if (point_.isLoop() && !tracksItself)
+      claim.suppress(Suppression::Idle, "it belongs to the loop's invariant, not to a step");
+    if (tracksItself && family == Family::Equality)
+      claim.suppress(Suppression::Idle, "nothing here ever changed it");
+    if (surveyed.leaves.size() == 1 && isPassedThrough(outputs[0], claim.routes))
+      claim.suppress(Suppression::Idle, "it mostly holds what it held on entry");
+  }
+
+  /// An output that some routes leave alone has whatever range the callers gave it.
+  bool isPassedThrough(const Expr& output, const IndexSet& routes) const {
+    return std::ranges::any_of(routes.list(), [&](std::size_t index) {
+      const auto gap = point_[index].seen().wereEqual(output, model::old(output));
+      const logic::Output* own = point_[index].trace.output(output);
+      return gap.value_or(false) && own != nullptr && !own->written;
+    });
+  }
+
+  ObservedPoint& point_;
+  GuardFinder& guards_;
+  std::span<const Claim> exact_;
+  std::map<Expr, IndexSet> determined_;
+  std::vector<IndexSet> surveyed_;
+  std::unordered_set<Expr> known_;
+  std::vector<Claim> claims_;
+};
+
+} // namespace
+
+std::vector<Claim> exitClaims(ObservedPoint& point, GuardFinder& guards,
+                              std::span<const Claim> exact) {
+  return ExitClaims(point, guards, exact).find();
+}
+
+} // namespace tacit::infer

@@ -1,0 +1,229 @@
+#include "infer/guards.h"
+
+namespace tacit::infer {
+namespace {
+
+using logic::Cube;
+using logic::Literal;
+using logic::ValueSet;
+using model::Expr;
+
+/// A longer disjunction reads better as several cases.
+constexpr std::size_t kMostConditionsJoined = 6;
+constexpr std::size_t kMostTermsPolished = 6;
+
+} // namespace
+
+Vocabulary GuardFinder::vocabularyOf(logic::SubjectId subject) {
+  const auto [known, isNew] = vocabularies_.try_emplace(subject, Vocabulary::Internal);
+  if (!isNew) return known->second;
+  const Expr& expr = point_.subjects().expression(subject);
+  if (expr == model::returned()) known->second = Vocabulary::Returned;
+  if (point_.isEntryState(expr)) known->second = Vocabulary::Entry;
+  return known->second;
+}
+
+const IndexSet& GuardFinder::excludedBy(const Literal& literal) {
+  const auto [known, isNew] = excluded_.try_emplace(literal);
+  for (std::size_t index = 0; isNew && index < point_.size(); ++index)
+    if (point_[index].cube.excludes(literal)) known->second.insert(index);
+  return known->second;
+}
+
+/// What was returned on a route, rounded to something that a contract would say.
+std::optional<Literal> GuardFinder::returnedLiteral(const Route& route) {
+  const auto type = point_.types()(model::returned());
+  if (!type || type->isFloat()) return std::nullopt;
+  const Literal nonZero = point_.subjects().literal(model::returned(), true);
+  const ValueSet* values = route.cube.find(nonZero.subject);
+  if (values == nullptr) return std::nullopt;
+  const logic::Output* result = route.trace.output(model::returned());
+  const bool isOneValue = values->intervals().size() == 1 && values->intervals()[0].isPoint();
+  const bool isFixed = result->value.is(model::Op::Integer) || point_.point().imported;
+  if (*values == ValueSet::only(0) || (isOneValue && isFixed && !type->isPointer()))
+    return Literal{nonZero.subject, *values};
+  const ValueSet domain = nonZero.values | ValueSet::only(0);
+  for (const ValueSet& rounded : {ValueSet({1, kIntMax}), ValueSet({kIntMin, -1}), nonZero.values,
+                                  ValueSet({0, kIntMax}), ValueSet({kIntMin, 0})}) {
+    if (values->within(rounded)) return Literal{nonZero.subject, rounded & domain};
+  }
+  return std::nullopt;
+}
+
+std::optional<GuardFinder::Term> GuardFinder::separate(std::size_t route, Vocabulary vocabulary,
+                                                       const GuardRequest& request) {
+  std::vector<Literal> literals;
+  for (const Literal& literal : point_[route].literals)
+    if (vocabulary == Vocabulary::Internal || vocabularyOf(literal.subject) == Vocabulary::Entry)
+      literals.push_back(literal);
+  if (vocabulary == Vocabulary::Returned) {
+    const auto returned = returnedLiteral(point_[route]);
+    if (!returned) return std::nullopt;
+    literals.push_back(*returned);
+  }
+  IndexSet reach;
+  for (const Literal& literal : literals) reach |= excludedBy(literal);
+  if (!request.against.within(reach)) return std::nullopt;
+  // A case named by its result should not be lengthened for the sake of paths that never ran.
+  if (vocabulary == Vocabulary::Returned) reach = excludedBy(literals.back());
+  const IndexSet needed = request.against | (request.avoided & reach);
+
+  // Try to do without the least telling conditions first.
+  std::vector<std::pair<std::pair<bool, std::size_t>, std::size_t>> order;
+  for (std::size_t at = 0; at < literals.size(); ++at) {
+    const bool isPlain = vocabularyOf(literals[at].subject) != Vocabulary::Internal;
+    order.push_back({{isPlain, (excludedBy(literals[at]) & needed).size()}, at});
+  }
+  std::ranges::sort(order);
+  std::vector<IndexSet> later(order.size() + 1);
+  for (std::size_t at = order.size(); at-- > 0;)
+    later[at] = later[at + 1] | excludedBy(literals[order[at].second]);
+  IndexSet kept;
+  IndexSet excluded;
+  for (std::size_t at = 0; at < order.size(); ++at) {
+    if (needed.within(excluded | later[at + 1])) continue;
+    kept.insert(order[at].second);
+    excluded |= excludedBy(literals[order[at].second]);
+  }
+
+  Term term{.speculative = !((request.avoided & point_.unseen()) - excluded).empty()};
+  for (const std::size_t at : kept.list()) term.cube.require(literals[at]);
+  return term;
+}
+
+std::vector<GuardFinder::Term> GuardFinder::cover(const IndexSet& routes, Vocabulary vocabulary,
+                                                  const GuardRequest& request) {
+  std::vector<Term> terms;
+  IndexSet covered;
+  const std::vector<std::size_t> candidates = (request.wanted - request.against).list();
+  for (const std::size_t route : routes.list()) {
+    if (covered.contains(route)) continue;
+    std::optional<Term> term = separate(route, vocabulary, request);
+    if (!term) continue;
+    term->routes.insert(route);
+    for (const std::size_t other : candidates)
+      if (point_[other].cube.implies(term->cube)) term->routes.insert(other);
+    covered |= term->routes;
+    terms.push_back(std::move(*term));
+  }
+  for (bool joined = true; std::exchange(joined, false);) {
+    for (std::size_t into = 0; into < terms.size(); ++into) {
+      for (std::size_t from = terms.size(); from-- > 0 && into < terms.size();) {
+        if (from == into || !terms[into].cube.absorb(terms[from].cube)) continue;
+        terms[into].routes |= terms[from].routes;
+        terms[into].speculative = terms[into].speculative || terms[from].speculative;
+        terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(from));
+        into -= from < into ? 1 : 0;
+        joined = true;
+      }
+    }
+    for (Term& term : terms)
+      for (const Literal& literal :
+           std::vector(term.cube.literals().begin(), term.cube.literals().end()))
+        if (point_.subjects().isAlwaysTrue(literal)) term.cube.drop(literal.subject);
+  }
+  return terms;
+}
+
+bool GuardFinder::implies(const Cube& premise, const Expr& conclusion) {
+  if (questionsLeft_ == 0) return false;
+  --questionsLeft_;
+  const Expr whole = point_.subjects().render(premise);
+  return solver_.implies({&whole, 1}, conclusion) == logic::Answer::Yes;
+}
+
+/// Only conditions on different subjects with a value in common can say more together.
+bool GuardFinder::shareValues(std::span<const Literal> literals) const {
+  std::unordered_map<Expr, logic::SubjectId> owners;
+  for (const Literal& literal : literals)
+    for (const Expr& leaf : leavesOf(point_.subjects().expression(literal.subject), point_.types()))
+      if (owners.try_emplace(leaf, literal.subject).first->second != literal.subject) return true;
+  return false;
+}
+
+/// Turns `(a > b && b > c) || (a <= b && a > c)` into `b > c && a > c`.
+void GuardFinder::polish(std::vector<Term>& terms) {
+  const logic::Subjects& subjects = point_.subjects();
+  std::vector<Literal> pool;
+  std::vector<Expr> alternatives;
+  for (const Term& term : terms) {
+    alternatives.push_back(subjects.render(term.cube));
+    for (const Literal& literal : term.cube.literals())
+      if (std::ranges::find(pool, literal) == pool.end()) pool.push_back(literal);
+  }
+  if (terms.size() > kMostTermsPolished || !shareValues(pool)) return;
+
+  if (terms.size() > 1) {
+    Term whole;
+    for (const Literal& literal : pool) {
+      const auto follows = [&](const Term& term) {
+        if (const ValueSet* own = term.cube.find(literal.subject);
+            own && own->within(literal.values))
+          return true;
+        return !term.cube.excludes(literal) && implies(term.cube, subjects.render(literal));
+      };
+      if (std::ranges::all_of(terms, follows)) whole.cube.require(literal);
+    }
+    for (const Term& term : terms) {
+      whole.routes |= term.routes;
+      whole.speculative = whole.speculative || term.speculative;
+    }
+    if (!whole.cube.literals().empty() && implies(whole.cube, model::disjunction(alternatives)))
+      terms = {std::move(whole)};
+  }
+  for (Term& term : terms) {
+    const Cube before = term.cube;
+    for (const Literal& literal : before.literals()) {
+      if (!shareValues(term.cube.literals())) break;
+      Cube rest = term.cube;
+      rest.drop(literal.subject);
+      if (implies(rest, subjects.render(literal))) term.cube = std::move(rest);
+    }
+  }
+}
+
+void GuardFinder::addGuards(std::vector<Term> terms, Vocabulary vocabulary,
+                            std::vector<Guard>& guards) {
+  polish(terms);
+  std::size_t conditions = 0;
+  for (const Term& term : terms) conditions += term.cube.literals().size();
+  for (const Term& term : terms) {
+    if (&term == &terms.front() || conditions > kMostConditionsJoined)
+      guards.push_back({.vocabulary = vocabulary});
+    Guard& guard = guards.back();
+    guard.conditions += term.cube.literals().size();
+    guard.routes |= term.routes;
+    guard.speculative = guard.speculative || term.speculative;
+    if (term.cube.literals().empty()) continue;
+    const Expr own = point_.subjects().render(term.cube);
+    guard.when = guard.when ? binary(model::Op::Or, *guard.when, own) : own;
+  }
+}
+
+std::vector<Guard> GuardFinder::find(const GuardRequest& request) {
+  const auto routesOf = [](const std::vector<Term>& terms) {
+    IndexSet routes;
+    for (const Term& term : terms) routes |= term.routes;
+    return routes;
+  };
+  std::vector<Term> entry = cover(request.wanted, Vocabulary::Entry, request);
+  std::vector<Term> returned;
+  if (request.mayUseReturned) {
+    IndexSet awkward = request.wanted - routesOf(entry);
+    for (const Term& term : entry)
+      if (term.cube.literals().size() > kMostConditionsJoined) awkward |= term.routes;
+    returned = cover(awkward, Vocabulary::Returned, request);
+    const IndexSet told = routesOf(returned);
+    std::erase_if(entry, [&](const Term& term) { return term.routes.within(told); });
+  }
+  const IndexSet rest = request.wanted - routesOf(entry) - routesOf(returned);
+
+  std::vector<Guard> guards;
+  addGuards(std::move(entry), Vocabulary::Entry, guards);
+  addGuards(std::move(returned), Vocabulary::Returned, guards);
+  if (request.mayUseInternals)
+    addGuards(cover(rest, Vocabulary::Internal, request), Vocabulary::Internal, guards);
+  return guards;
+}
+
+} // namespace tacit::infer

@@ -1,0 +1,99 @@
+#include "infer/infer.h"
+
+#include "infer/delegation.h"
+#include "infer/point_contract.h"
+#include "model/syntax.h"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <set>
+
+namespace tacit::infer {
+namespace {
+
+using model::Contract;
+
+bool isWanted(const Options& options, const Contract& heading) {
+  return !options.wanted || options.wanted(heading);
+}
+
+/// Bases come first, so that a class need not repeat their invariants.
+std::map<TypeKey, Contract> inferTypes(const summary::Summaries& summaries) {
+  const std::map<TypeKey, TypeUses> uses = typeUses(summaries);
+  std::vector<const std::pair<const TypeKey, TypeUses>*> order;
+  order.reserve(uses.size());
+  for (const auto& type : uses) order.push_back(&type);
+  std::ranges::stable_sort(order, {},
+                           [](const auto* type) { return type->second.declaration->bases.size(); });
+
+  logic::Solver solver;
+  std::map<TypeKey, Contract> types;
+  for (const auto* type : order) {
+    std::vector<const Contract*> inherited;
+    for (const auto& [key, base] : types)
+      if (std::ranges::count(type->second.declaration->bases, key.first) > 0)
+        inherited.push_back(&base);
+    types.emplace(type->first, inferType(type->second, inherited, solver));
+  }
+  return types;
+}
+
+std::vector<Contract> inferPoints(std::span<const Builds* const> points,
+                                  const std::map<TypeKey, Contract>& types, unsigned threads) {
+  std::vector<Contract> contracts(points.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    logic::Solver solver;
+    for (std::size_t at = next++; at < points.size(); at = next++)
+      contracts[at] = inferPoint(*points[at], types, solver);
+  };
+  constexpr std::size_t kPointsWorthAThread = 32;
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < std::min<std::size_t>(threads, points.size() / kPointsWorthAThread))
+    helpers.push_back(std::async(std::launch::async, work));
+  work();
+  for (auto& helper : helpers) helper.get();
+  return contracts;
+}
+
+void dropSuppressed(Contract& contract) {
+  std::erase_if(contract.invariants,
+                [](const auto& i) { return i.suppression != model::Suppression::None; });
+  std::erase_if(contract.internals, [&](const auto& entry) {
+    const model::Expr value = model::parse(entry.first);
+    return std::ranges::none_of(contract.invariants, [&](const model::Invariant& invariant) {
+      return invariant.holds.contains(value) || (invariant.when && invariant.when->contains(value));
+    });
+  });
+}
+
+} // namespace
+
+std::vector<Contract> inferContracts(const summary::Summaries& summaries, const Options& options) {
+  const std::map<std::string, Builds> all = buildsByPoint(summaries);
+  // What a function need not repeat depends on its callees, whether or not they were asked for.
+  std::set<std::string> callees;
+  for (const auto& [identity, builds] : all)
+    if (options.wanted && options.wanted(headingOf(builds)))
+      callees.merge(calleesOf(*builds.front()->point));
+  std::vector<const Builds*> points;
+  for (const auto& [identity, builds] : all)
+    if (isWanted(options, headingOf(builds)) || callees.contains(builds.front()->point->name))
+      points.push_back(&builds);
+
+  std::map<TypeKey, Contract> types = inferTypes(summaries);
+  std::vector<Contract> contracts = inferPoints(points, types, options.threads);
+  suppressDelegated(contracts);
+  for (auto& [key, type] : types)
+    if (type.samples > 0) contracts.push_back(std::move(type));
+
+  std::erase_if(contracts, [&](const Contract& contract) { return !isWanted(options, contract); });
+  if (!options.keepSuppressed) std::ranges::for_each(contracts, dropSuppressed);
+  std::ranges::sort(contracts, {}, [](const Contract& c) {
+    return std::tie(c.file, c.line, c.name, c.signature, c.ordinal, c.kind);
+  });
+  return contracts;
+}
+
+} // namespace tacit::infer

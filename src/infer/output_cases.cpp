@@ -1,0 +1,248 @@
+#include "infer/output_cases.h"
+
+#include "infer/confidence.h"
+#include "infer/output_values.h"
+#include "logic/simplify.h"
+
+#include <cmath>
+
+namespace tacit::infer {
+namespace {
+
+using model::Expr;
+using model::Op;
+using model::Suppression;
+using Basis = OutputValue::Basis;
+
+constexpr std::size_t kMostConditions = 10;
+constexpr std::size_t kMostConditionsWithInternals = 4;
+constexpr std::uint32_t kLargestClaim = 40;
+
+struct Cluster {
+  Expr holds;
+  IndexSet routes;
+  Basis basis = Basis::Code;
+};
+
+bool areSame(const ObservedPoint& point, const Expr& a, const Expr& b) {
+  return a == b || logic::differenceOf(a, b, point.types()).isZero();
+}
+
+/// Whether a route's own equalities, such as `n == 0`, make two values the same.
+bool areSameOn(const ObservedPoint& point, const Route& route, const Expr& a, const Expr& b) {
+  const logic::TypeOf& types = point.types();
+  if (logic::sortOf(a, types) == logic::Sort::Float) return false;
+  logic::Linear gap = logic::differenceOf(a, b, types);
+  for (const logic::Literal& literal : route.cube.literals()) {
+    const Expr& subject = point.subjects().expression(literal.subject);
+    const auto values = literal.values.intervals();
+    if (values.size() != 1 || !values[0].isPoint() || !point.isEntryState(subject)) continue;
+    logic::Linear zero = subject.is(Op::Sub) ? logic::differenceOf(subject[0], subject[1], types)
+                                             : logic::linearOf(subject, types);
+    if (zero.terms.empty()) continue;
+    zero.constant -= values[0].low;
+    const logic::Term& pivot = zero.terms.front();
+    const auto own = std::ranges::find(gap.terms, pivot.factor, &logic::Term::factor);
+    if (own == gap.terms.end() || own->coefficient % pivot.coefficient != 0) continue;
+    if (!gap.add(zero, -own->coefficient / pivot.coefficient)) return false;
+  }
+  return gap.isZero();
+}
+
+std::vector<Cluster> clusterByValue(const ObservedPoint& point,
+                                    const std::map<std::size_t, OutputValue>& values) {
+  std::unordered_set<Expr> wrapping;
+  for (const auto& [route, value] : values)
+    if (value.exactly && value.holds.contains(Op::Cast)) wrapping.insert(value.holds);
+  std::vector<Cluster> clusters;
+  for (const auto& [route, value] : values) {
+    const Expr& holds =
+        value.exactly && wrapping.contains(*value.exactly) ? *value.exactly : value.holds;
+    auto cluster = std::ranges::find_if(clusters, [&](const Cluster& other) {
+      return (other.basis == Basis::WeakFit) == (value.basis == Basis::WeakFit) &&
+             other.holds[0] == holds[0] && areSame(point, other.holds[1], holds[1]);
+    });
+    if (cluster == clusters.end()) cluster = clusters.insert(cluster, {.holds = holds});
+    cluster->routes.insert(route);
+    cluster->basis = std::max(cluster->basis, value.basis);
+  }
+  return clusters;
+}
+
+/// Folds `when n == 0: return == base` into `return == 2 * n + base`.
+void absorbSpecialCases(const ObservedPoint& point, std::vector<Cluster>& clusters) {
+  for (std::size_t at = clusters.size(); at-- > 0;) {
+    const Cluster& special = clusters[at];
+    const auto general = std::ranges::find_if(clusters, [&](const Cluster& other) {
+      if (&other == &special || other.basis == Basis::WeakFit ||
+          other.holds[0] != special.holds[0] || other.holds.size() < special.holds.size() ||
+          leavesOf(other.holds[1], point.types()).empty())
+        return false;
+      return std::ranges::all_of(special.routes.list(), [&](std::size_t route) {
+        return areSameOn(point, point[route], special.holds[1], other.holds[1]) &&
+               point[route].seen().wereEqual(other.holds[0], other.holds[1]).value_or(false);
+      });
+    });
+    if (general == clusters.end()) continue;
+    general->routes |= special.routes;
+    clusters.erase(clusters.begin() + static_cast<std::ptrdiff_t>(at));
+  }
+}
+
+/// The unseen routes on which a cluster's value could be wrong.
+class UnseenRisks {
+public:
+  UnseenRisks(const ObservedPoint& point, const Expr& output) : point_(point), output_(output) {
+    std::map<const Variant*, ControlFlow::Influence> influences;
+    for (const std::size_t index : point.finished().list()) {
+      const logic::Output* own = point[index].trace.output(output);
+      if (own != nullptr && !point.unseen().empty() && !influences.contains(point[index].variant))
+        influences.emplace(point[index].variant, point[index].variant->flow.influenceOn(*own));
+    }
+    for (const std::size_t index : point.unseen().list()) {
+      const Route& route = point[index];
+      const auto influence = influences.find(route.variant);
+      if (route.cube.isContradictory() || influence == influences.end()) continue;
+      if (route.trace.path.complete) {
+        whole_.emplace_back(index, valueIfTaken(point, route, output));
+        continue;
+      }
+      const logic::Decision& last = route.trace.decisions.back();
+      if (last.select != nullptr ? influence->second.slots.contains(last.select->slot)
+                                 : influence->second.branches.contains(last.block))
+        departures_.insert(index);
+    }
+  }
+
+  IndexSet of(const Cluster& cluster) const {
+    std::unordered_set<Expr> origins;
+    for (const std::size_t index : cluster.routes.list())
+      origins.insert(valueIfTaken(point_, point_[index], output_));
+    origins.erase(Expr());
+    IndexSet risks = departures_;
+    for (const auto& [index, value] : whole_) {
+      const logic::Output* own = point_[index].trace.output(output_);
+      const bool untrusted = own != nullptr && !own->certain && isCertainOn(cluster);
+      if (untrusted || (!origins.contains(value) && !areSame(point_, value, cluster.holds[1])))
+        risks.insert(index);
+    }
+    return risks;
+  }
+
+private:
+  bool isCertainOn(const Cluster& cluster) const {
+    return std::ranges::all_of(cluster.routes.list(), [this](std::size_t index) {
+      const logic::Output* own = point_[index].trace.output(output_);
+      return own == nullptr || own->certain;
+    });
+  }
+
+  const ObservedPoint& point_;
+  Expr output_;
+  IndexSet departures_;
+  std::vector<std::pair<std::size_t, Expr>> whole_;
+};
+
+bool isUnchanged(const Expr& holds) { return holds[1] == model::old(logic::withoutOld(holds[0])); }
+
+Claim claimFor(const ObservedPoint& point, const Expr& output, const Cluster& cluster,
+               const Guard& guard) {
+  Claim claim;
+  claim.role = point.isLoop() ? model::Role::Step : model::Role::Ensures;
+  claim.when = guard.when;
+  claim.holds = cluster.holds;
+  claim.routes = guard.routes;
+  claim.samples = point.count(guard.routes);
+  claim.determines = output;
+  const bool usesInternals =
+      guard.vocabulary == Vocabulary::Internal || claim.holds.contains(Op::Internal);
+  claim.rank = (usesInternals ? 6 : 10) + (output == model::returned() ? 1 : 0) -
+               (isUnchanged(claim.holds) ? 3 : 0) - (0.3 * static_cast<double>(guard.conditions)) +
+               (0.1 * std::log10(static_cast<double>(claim.samples)));
+
+  if (cluster.basis == Basis::WeakFit)
+    claim.suppress(Suppression::TooFewSamples, "too few distinct samples for this fit");
+  if (guard.speculative && claim.samples < kSpareSamples)
+    claim.suppress(Suppression::TooFewSamples, "too few samples to rule out a path that never ran");
+  if (claim.holds.size() > kLargestClaim ||
+      guard.conditions > (usesInternals ? kMostConditionsWithInternals : kMostConditions))
+    claim.suppress(Suppression::Unwieldy, "too long to read");
+  return claim;
+}
+
+/// Whether the claim only says that a place holds what was last read from it or worked out for it.
+bool merelyNames(const ObservedPoint& point, const Cluster& cluster) {
+  const Expr& value = cluster.holds[1];
+  if (!value.is(Op::Internal)) return false;
+  const auto& steps = point[cluster.routes.list().front()].trace.steps;
+  const auto step = std::ranges::find(steps, value, &logic::Step::result);
+  return step == steps.end() ||
+         (step->statement->callee.empty() && cluster.holds[0] != model::returned());
+}
+
+} // namespace
+
+std::vector<Expr> outputsOf(const ObservedPoint& point) {
+  std::vector<Expr> outputs;
+  std::unordered_set<Expr> known;
+  for (const std::size_t index : point.finished().list())
+    for (const logic::Output& output : point[index].trace.outputs)
+      if (known.insert(output.place).second) outputs.push_back(output.place);
+  std::ranges::stable_partition(outputs, [](const Expr& e) { return e == model::returned(); });
+  return outputs;
+}
+
+bool isBehindNull(const Route& route, const Expr& leaf) {
+  if (route.variant->summary->point->imported) return true;
+  const bool through = leaf.is(Op::Deref) || leaf.is(Op::Index) || leaf.isCall("strlen");
+  if (const auto pointer = through ? route.seen().find(leaf[0]) : std::nullopt;
+      pointer && route.seen().facts().columns[*pointer].max == 0)
+    return true;
+  if (through && leaf[0] != model::returned() && !leaf.contains(Op::Internal)) {
+    // The pointer may be null on some of the rows only, but then its fields form a group apart.
+    const model::Point& point = *route.variant->summary->point;
+    const auto columns = std::span(point.columns).first(point.fixedColumns);
+    if (std::ranges::any_of(columns, [&](const model::Column& column) {
+          return column.time == model::Column::Time::Entry && column.meaning.contains(leaf) &&
+                 model::isAbsent(column, route.group->key);
+        }))
+      return true;
+  }
+  return !leaf.operands().empty() && isBehindNull(route, leaf[0]);
+}
+
+std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr& output) {
+  std::vector<Cluster> clusters = clusterByValue(point, valuesOf(point, output));
+  absorbSpecialCases(point, clusters);
+  IndexSet unchecked;
+  IndexSet changed;
+  for (const std::size_t index : point.finished().list()) {
+    const Observation& seen = point[index].seen();
+    const logic::Output* own = point[index].trace.output(output);
+    if (own == nullptr && isBehindNull(point[index], output)) unchecked.insert(index);
+    if (own != nullptr &&
+        (own->written || !seen.wereEqual(output, model::old(output)).value_or(false)))
+      changed.insert(index);
+  }
+
+  const UnseenRisks risks(point, output);
+  std::vector<Claim> claims;
+  for (const Cluster& cluster : clusters) {
+    const GuardRequest request{.wanted = cluster.routes,
+                               .against = point.finished() - cluster.routes - unchecked,
+                               .avoided = risks.of(cluster) | unchecked,
+                               .mayUseReturned = output != model::returned() && !point.isLoop()};
+    for (const Guard& guard : guards.find(request)) {
+      Claim& claim = claims.emplace_back(claimFor(point, output, cluster, guard));
+      if (isUnchanged(claim.holds) && changed.empty())
+        claim.suppress(Suppression::Idle, "nothing here ever changed it");
+      if (isUnchanged(claim.holds) && guard.vocabulary == Vocabulary::Internal)
+        claim.suppress(Suppression::Idle, "says only where nothing happens, by internal values");
+      if (merelyNames(point, cluster))
+        claim.suppress(Suppression::Idle, "only gives a name to a value from inside");
+    }
+  }
+  return claims;
+}
+
+} // namespace tacit::infer

@@ -1,0 +1,260 @@
+#include "infer/output_values.h"
+
+#include "infer/confidence.h"
+#include "infer/fit.h"
+#include "logic/simplify.h"
+#include "model/syntax.h"
+
+namespace tacit::infer {
+namespace {
+
+using model::Expr;
+using model::Op;
+using Basis = OutputValue::Basis;
+
+constexpr std::size_t kMostInputs = 32;
+
+Expr entryValueOf(const Expr& output) { return model::old(logic::withoutOld(output)); }
+
+bool hasNarrowCast(const Expr& expr, const logic::TypeOf& types) {
+  if (!expr.contains(Op::Cast)) return false;
+  const auto target = logic::wrappingType(expr, types);
+  return (target && target->bits < 32) || std::ranges::any_of(expr.operands(), [&](const Expr& e) {
+           return hasNarrowCast(e, types);
+         });
+}
+
+Expr equality(const ObservedPoint& point, const Expr& output, const Expr& value) {
+  const auto type = point.types()(output);
+  const bool respell = type && value.is(Op::Integer) && value.text().empty();
+  return binary(Op::Eq, output, respell ? model::literalOf(value.value(), *type) : value);
+}
+
+/// The value that the path gives the output, if the rows bear it out.
+std::optional<OutputValue> fromCode(const ObservedPoint& point, const Route& route,
+                                    const Expr& place) {
+  const logic::Output* output = route.trace.output(place);
+  if (output == nullptr) {
+    if (!route.trace.untouched.contains(logic::withoutOld(place))) return std::nullopt;
+    return OutputValue{binary(Op::Eq, place, entryValueOf(place))};
+  }
+  const Observation& seen = route.seen();
+  const Expr& value = output->value;
+  if (!output->certain || value.is(Op::Unknown) || seen.facts().columns[output->position].nanSeen)
+    return std::nullopt;
+  const Expr exactly = equality(point, place, value);
+  if (seen.counterexample(exactly) || !seen.wereEqual(place, value).value_or(true))
+    return std::nullopt;
+
+  // A cast to a narrow type is likely to wrap for inputs that a few tests did not try.
+  if (hasNarrowCast(value, point.types()) && seen.variety() < kSpareSamples)
+    return OutputValue{exactly};
+  Expr plain = logic::withoutWrapping(value, point.types());
+  if (!seen.wereEqual(place, plain).value_or(false)) plain = point.withoutIdleCasts(value, route);
+  return OutputValue{equality(point, place, plain), Basis::Code, exactly};
+}
+
+/// The entry values that an output can depend on along a route, the likeliest first.
+class Dependencies {
+public:
+  Dependencies(const ObservedPoint& point, const Route& route, const logic::Output& output)
+      : point_(point), route_(route) {
+    add(entryValueOf(output.place));
+    add(output.value);
+    if (!output.certain || output.value.is(Op::Unknown)) {
+      for (const logic::Step& step : route.trace.steps)
+        if (output.certain || !step.statement->writes.empty()) addInputs(step);
+    }
+    const bool blind = route.trace.end == model::Block::End::Jump || point.point().blocks.empty() ||
+                       point.point().imported || (output.certain && output.value.is(Op::Unknown));
+    // A step may read any global, and whatever the pointers that it is given lead to.
+    const std::vector<Expr> direct = inputs_;
+    for (const Expr& leaf : route.seen().meanings()) {
+      const auto leadsThere = [&](const Expr& input) {
+        return leaf.contains(logic::withoutOld(input));
+      };
+      const bool isGlobal = leaf.isCall("old") && leaf[0].is(Op::Name) && !point.isLoop();
+      if (blind || isGlobal || std::ranges::any_of(roots_, leadsThere) ||
+          std::ranges::any_of(direct, leadsThere))
+        add(leaf);
+    }
+  }
+
+  const std::vector<Expr>& inputs() const { return inputs_; }
+
+private:
+  void addInputs(const logic::Step& step) {
+    if (std::ranges::find(visited_, &step) != visited_.end()) return;
+    visited_.push_back(&step);
+    for (const Expr& input : step.inputs) {
+      add(input);
+      if (input.is(Op::AddressOf)) roots_.push_back(input[0]);
+    }
+  }
+
+  void add(const Expr& expr) {
+    for (const Expr& leaf : leavesOf(expr, point_.types())) {
+      if (leaf.is(Op::Internal)) {
+        const auto step = std::ranges::find(route_.trace.steps, leaf, &logic::Step::result);
+        if (step != route_.trace.steps.end()) addInputs(*step);
+      } else if (route_.seen().has(leaf) && point_.isEntryState(leaf) &&
+                 !(leaf.isCall("old") && leaf[0].isCall("old")) &&
+                 std::ranges::find(inputs_, leaf) == inputs_.end()) {
+        inputs_.push_back(leaf);
+      }
+    }
+  }
+
+  const ObservedPoint& point_;
+  const Route& route_;
+  std::vector<Expr> inputs_;
+  std::vector<Expr> roots_;
+  std::vector<const logic::Step*> visited_;
+};
+
+std::vector<Expr> commonInputs(const ObservedPoint& point, const IndexSet& routes,
+                               const Expr& place) {
+  const std::vector<std::size_t> indices = routes.list();
+  const Route& first = point[indices.front()];
+  std::vector<Expr> inputs = Dependencies(point, first, *first.trace.output(place)).inputs();
+  std::erase_if(inputs, [&](const Expr& input) {
+    return !std::ranges::all_of(indices,
+                                [&](std::size_t at) { return point[at].seen().has(input); });
+  });
+  if (inputs.size() > kMostInputs && !point.point().imported) inputs.resize(kMostInputs);
+  return inputs;
+}
+
+bool isConvincing(const ObservedPoint& point, const Observation& seen, const Fit& fit) {
+  const Expr& value = fit.holds[1];
+  if (!fit.inputs.empty()) {
+    if (fit.inputs.size() == 1 && seen.has(value) && seen.variety() >= kSpareSamples &&
+        seen.variety(fit.inputs) > 1)
+      return true;
+    // A line through the two or three values of a flag or an enumeration explains nothing.
+    const bool overFewValues = std::ranges::any_of(
+        fit.inputs, [&](const Position& input) { return seen.variety({&input, 1}) < 3; });
+    return !overFewValues &&
+           seen.variety(fit.inputs) >= fit.inputs.size() + 1 + kSpareSamplesForFit;
+  }
+  // If the output also began as a constant, the rows cannot tell `= 1` from `+= 1`.
+  if (const auto before = seen.find(entryValueOf(fit.holds[0]));
+      before && seen.variety({&*before, 1}) == 1)
+    return false;
+  const bool isPlain = magnitude(value.value()) <= 1 || point.hints().mentions(value.value());
+  return seen.variety() >= (isPlain ? kSpareSamples : kSamplesForHabit) &&
+         seen.count() >= kSamplesForHabit;
+}
+
+std::optional<OutputValue> fitOn(const ObservedPoint& point, const IndexSet& routes,
+                                 const Expr& place) {
+  const Expr before = entryValueOf(place);
+  const auto all = [&](const auto& test) {
+    return std::ranges::all_of(routes.list(), [&](std::size_t at) { return test(point[at]); });
+  };
+  if (all([&](const Route& r) { return r.seen().wereEqual(place, before).value_or(false); })) {
+    const bool often = point.count(routes) >= kSpareSamples;
+    return OutputValue{binary(Op::Eq, place, before), often ? Basis::Fit : Basis::WeakFit};
+  }
+  std::vector<Expr> leaves = commonInputs(point, routes, place);
+  leaves.push_back(place);
+  const Observation seen = point.join(routes, leaves);
+  for (const auto& [output, fit] : fitsOf(seen))
+    if (output + 1 == leaves.size())
+      return OutputValue{fit.holds, isConvincing(point, seen, fit) ? Basis::Fit : Basis::WeakFit};
+  return std::nullopt;
+}
+
+/// How many conditions two routes decide differently.
+std::size_t distance(const Route& a, const Route& b) {
+  const auto unshared = [](const Route& from, const Route& to) {
+    return std::ranges::count_if(from.literals, [&](const logic::Literal& literal) {
+      return std::ranges::find(to.literals, literal) == to.literals.end();
+    });
+  };
+  return static_cast<std::size_t>(unshared(a, b) + unshared(b, a));
+}
+
+/// Fits routes on which the output has one origin: all together, or else each large one alone,
+/// with each small one joining the nearest fit that it satisfies.
+std::map<std::size_t, OutputValue> fitRoutes(const ObservedPoint& point, const IndexSet& routes,
+                                             const Expr& place) {
+  std::map<std::size_t, OutputValue> values;
+  const auto together = fitOn(point, routes, place);
+  const std::vector<std::size_t> indices = routes.list();
+  std::vector<std::size_t> seeds;
+  for (const std::size_t index : indices) {
+    IndexSet alone;
+    alone.insert(index);
+    const bool settled = indices.size() == 1 || (together && together->basis == Basis::Fit);
+    const auto value = settled ? together : fitOn(point, alone, place);
+    if (!value) continue;
+    values.emplace(index, value->basis == Basis::WeakFit && together ? *together : *value);
+    if (value->basis == Basis::Fit) seeds.push_back(index);
+  }
+  for (const std::size_t index : indices) {
+    if (const auto own = values.find(index); own != values.end() && own->second.basis == Basis::Fit)
+      continue;
+    std::vector<std::pair<std::size_t, std::size_t>> nearest;
+    for (const std::size_t seed : seeds) {
+      const Expr& holds = values.at(seed).holds;
+      if (point[index].seen().wereEqual(holds[0], holds[1]).value_or(false))
+        nearest.emplace_back(distance(point[index], point[seed]), seed);
+    }
+    if (!nearest.empty())
+      values.insert_or_assign(index, values.at(std::ranges::min(nearest).second));
+  }
+  return values;
+}
+
+/// Equal on routes where the same step has the last word on the output.
+Expr originOf(const Route& route, const logic::Output& output) {
+  if (output.certain) return output.value;
+  std::string writers;
+  for (const logic::Step& step : route.trace.steps)
+    if (std::ranges::any_of(step.statement->writes,
+                            [&](const auto& w) { return w.mayOverlap(output.alias); }))
+      writers = step.statement->callee;
+  return model::call(writers, {output.value});
+}
+
+} // namespace
+
+std::map<std::size_t, OutputValue> valuesOf(const ObservedPoint& point, const Expr& output) {
+  std::map<std::size_t, OutputValue> values;
+  std::map<Expr, IndexSet> unexplained;
+  for (const std::size_t index : point.finished().list()) {
+    const Route& route = point[index];
+    const auto value = fromCode(point, route, output);
+    if (value) values.emplace(index, *value);
+    const logic::Output* own = route.trace.output(output);
+    if (own != nullptr && (!value || value->holds[1].contains(Op::Internal)))
+      unexplained[originOf(route, *own)].insert(index);
+  }
+  for (const auto& [origin, routes] : unexplained) {
+    for (auto& [index, fitted] : fitRoutes(point, routes, output)) {
+      // A value that the path stored stands if later steps were seen to leave it alone.
+      const logic::Output& own = *point[index].trace.output(output);
+      if (fitted.basis == Basis::Fit || (!values.contains(index) && !own.written))
+        values.insert_or_assign(index, std::move(fitted));
+    }
+    for (const std::size_t index : routes.list()) {
+      const logic::Output& own = *point[index].trace.output(output);
+      const Expr stored = logic::withoutWrapping(own.value, point.types());
+      if (own.certain || !own.written ||
+          !point[index].seen().wereEqual(output, stored).value_or(false))
+        continue;
+      if (!stored.contains(Op::Internal) || !values.contains(index))
+        values.insert_or_assign(index, OutputValue{equality(point, output, stored)});
+    }
+  }
+  return values;
+}
+
+Expr valueIfTaken(const ObservedPoint& point, const Route& route, const Expr& output) {
+  if (const logic::Output* own = route.trace.output(output))
+    return logic::withoutWrapping(own->value, point.types());
+  return route.trace.untouched.contains(logic::withoutOld(output)) ? entryValueOf(output) : Expr();
+}
+
+} // namespace tacit::infer
