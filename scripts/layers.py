@@ -23,7 +23,7 @@ STANDS_ON: dict[str, tuple[str, ...]] = {
     "localize": ("summary", "logic"),
     "check": ("spec", "logic"),
     "diff": ("spec", "logic"),
-    "export": ("spec", "logic"),
+    "export": ("spec", "infer"),
     "annotate": ("spec", "logic"),
     "refine": ("collect", "profile", "infer", "check"),
     "inject": ("collect", "check"),

@@ -1,7 +1,5 @@
 # One libFuzzer program for each parser, with a sanitized copy of the importer.
-# They need clang's runtime libraries and take a while to build, so they are opt-in.
-option(TACIT_FUZZ "Build the fuzzers" OFF)
-if(NOT TACIT_FUZZ)
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   return()
 endif()
 

@@ -1,0 +1,1 @@
+"""Compares Tacit with Daikon on the traces that Daikon's front ends wrote."""
