@@ -1,7 +1,11 @@
 tacit_library(cli PUBLIC
   tacit_base
   tacit_model
+  tacit_profile
+  tacit_infer
   tacit_report
+  tacit_import
+  tacit_export
   PRIVATE
   CLI11::CLI11
   fmt::fmt

@@ -5,8 +5,18 @@ namespace tacit::cli {
 const std::vector<CommandEntry>& commands() {
   static const std::vector<CommandEntry> table = {
       // Gather.
+      {"import", makeImport, "Add traces from Daikon's front ends or from PRECIS",
+       "tacit import Stack.decls Stack.dtrace.gz\ntacit import --as csv - < calls.csv"},
 
       // Read.
+      {"show", makeShow, "Print the contracts that the runs kept",
+       "tacit show\ntacit show ring_push 'Stack::*' parser.c:120\n"
+       "tacit show --all --format json -o contracts.json"},
+      {"why", makeWhy, "Say whether a claim held, and why it is not shown",
+       "tacit why ring_push 'requires r != NULL'\n"
+       "tacit why ring_push 'when return == -1: r->count unchanged'"},
+      {"export", makeExport, "Write the contracts for another tool",
+       "tacit export --as precis -o invariants.txt"},
 
       // Hold code to the contracts.
   };

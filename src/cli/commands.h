@@ -19,10 +19,12 @@ struct CommandEntry {
 const std::vector<CommandEntry>& commands();
 
 // Gather.
+CommandPtr makeImport();
 
 // Read.
 CommandPtr makeShow();
 CommandPtr makeWhy();
+CommandPtr makeExport();
 
 // Hold code to the contracts.
 
