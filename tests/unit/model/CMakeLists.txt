@@ -1,0 +1,1 @@
+tacit_unit_test(model tacit_model)
