@@ -5,6 +5,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <bit>
+#include <algorithm>
 #include <random>
 
 namespace tacit::summary {

@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <cstring>
+#include <algorithm>
 #include <random>
 
 namespace tacit::summary {
@@ -15,7 +16,6 @@ using With = SequenceCandidate::With;
 struct ArrayLoop {
   static constexpr model::ColumnId kLength = 0;
   static constexpr model::ColumnId kIndex = 1;
-  static constexpr model::ColumnId kValue = 2;
 
   struct Row {
     std::vector<std::int16_t> a;

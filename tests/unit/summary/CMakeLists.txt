@@ -1,0 +1,1 @@
+tacit_unit_test(summary tacit_summary hwy::hwy)
