@@ -57,6 +57,18 @@ std::vector<Case> casesByReturned(ObservedPoint& point) {
   return {};
 }
 
+/// A trace from another tool has no conditions, but may tell its return statements apart.
+std::vector<Case> casesByExit(const ObservedPoint& point) {
+  std::map<logic::Literal, IndexSet> routes;
+  for (const std::size_t index : point.finished().list())
+    if (point[index].literals.size() == 1) routes[point[index].literals[0]].insert(index);
+  std::vector<Case> cases;
+  for (const auto& [literal, members] : routes)
+    if (members != point.finished())
+      cases.push_back({point.subjects().render(literal), members, true});
+  return cases;
+}
+
 class ExitClaims {
 public:
   ExitClaims(ObservedPoint& point, GuardFinder& guards, std::span<const Claim> exact)
@@ -74,6 +86,8 @@ public:
     if (point_.isLoop()) return std::move(claims_);
     for (const Case& byReturned : casesByReturned(point_)) survey(byReturned);
     for (const Case& cluster : clusters()) survey(cluster);
+    if (point_.point().imported)
+      for (const Case& byExit : casesByExit(point_)) survey(byExit);
     return std::move(claims_);
   }
 
@@ -122,7 +136,8 @@ private:
     std::erase_if(outputs, [this](const Expr& leaf) { return point_.isEntryState(leaf); });
     // What the entry state must have been is news only once the result is known.
     if (outputs.empty() && !within.byReturned) return;
-    if (within.byReturned && surveyed.leaves == std::vector{model::returned()} &&
+    if (within.when && within.when->contains(model::returned()) &&
+        surveyed.leaves == std::vector{model::returned()} &&
         surveyed.finding.family != Family::Bound && surveyed.finding.family != Family::Congruence)
       return;
     if (!routesWithout(point_, within.routes, surveyed).empty()) return;
@@ -135,6 +150,8 @@ private:
     claim.routes = surveyed.routes;
     claim.rank -= within.when ? 3 : 0;
     judge(claim, surveyed, outputs);
+    if (within.when && within.when->contains(Op::Internal))
+      claim.suppress(Suppression::Idle, "it holds at only one of the return statements");
     claims_.push_back(std::move(claim));
   }
 
@@ -159,8 +176,7 @@ private:
         claim.suppress(Suppression::Idle, "it speaks only of the entry state");
       return;
     }
-    // A minimum is worth naming although its cases are given.
-    if (std::ranges::all_of(outputs, given) && family != Family::Extremum)
+    if (std::ranges::all_of(outputs, given))
       claim.suppress(Suppression::Implied,
                      "the exact value of `" + model::print(outputs[0]) + "` is given");
     const bool tracksItself = surveyed.leaves.size() == 2 && outputs.size() == 1 &&

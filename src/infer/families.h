@@ -35,6 +35,7 @@ struct Survey {
   std::function<bool(const model::Expr&, const model::Expr&)> related;
   /// Whether a linear equality may join values that do not meet, as a loop's counters do.
   bool anyLinear = false;
+  bool imported = false;
 };
 
 std::vector<Finding> runFamilies(const Survey& survey);

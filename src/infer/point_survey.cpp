@@ -35,7 +35,8 @@ std::vector<Surveyed> surveyRoutes(const ObservedPoint& point, const IndexSet& r
   for (const Scope& scope :
        scopesOf(presence, point.point().imported ? kMostImportedScopes : kMostScopes)) {
     const Observation seen = point.join(scope.members, scope.leaves);
-    for (Finding& finding : runFamilies({seen, point.hints(), related, point.isLoop()})) {
+    for (Finding& finding :
+         runFamilies({seen, point.hints(), related, point.isLoop(), point.point().imported})) {
       if (!scope.owns(finding)) continue;
       std::vector<Expr> leaves;
       leaves.reserve(finding.columns.size());

@@ -89,23 +89,29 @@ void suppressImplied(std::span<Claim> claims, std::span<const Premise> premises,
   for (const Premise& premise : premises)
     known.push_back({premise.holds, premise.source, leavesOf(premise.holds, types)});
   std::vector<Claim*> order;
-  for (Claim& claim : claims)
-    if (claim.isShown() ||
-        (claim.determines && !claim.when && claim.suppression == model::Suppression::Idle))
-      order.push_back(&claim);
-  std::ranges::stable_sort(order, std::greater{}, [](const Claim* c) {
-    return std::pair(c->determines.has_value(), c->rank);
+  for (Claim& claim : claims) {
+    const bool staysPut =
+        claim.determines && !claim.when && claim.suppression == model::Suppression::Idle;
+    if (claim.isShown() || staysPut) order.push_back(&claim);
+  }
+  std::ranges::stable_sort(order, std::greater{}, [](const Claim* claim) {
+    return std::pair(claim->determines.has_value(), claim->rank);
   });
-
-  for (Claim* claim : order) {
-    const auto source = claim->determines ? std::nullopt : sourceOf(*claim, known, types, solver);
-    if (source) {
-      claim->suppress(model::Suppression::Implied, "implied by " + *source);
-      continue;
-    }
+  for (const Claim* claim : order) {
     const Expr formula = asFormula(*claim);
     known.push_back({formula, "`" + model::print(claim->holds) + "`", leavesOf(formula, types),
                      !claim->isCompound});
+  }
+
+  // The weakest go first, so of two claims that imply each other the stronger family stays.
+  for (std::size_t at = order.size(); at-- > 0 && !order[at]->determines;) {
+    const auto own = known.begin() + static_cast<std::ptrdiff_t>(premises.size() + at);
+    Known taken = std::move(*own);
+    const auto gap = known.erase(own);
+    if (const auto source = sourceOf(*order[at], known, types, solver))
+      order[at]->suppress(model::Suppression::Implied, "implied by " + *source);
+    else
+      known.insert(gap, std::move(taken));
   }
 }
 

@@ -13,8 +13,8 @@ struct Premise {
   std::string source;
 };
 
-/// Suppresses each shown claim that follows from its guard, the types, the premises and the claims
-/// of higher rank. All are in one form. Exact claims stand, and compound ones are only matched.
+/// Suppresses each shown claim that follows from its guard, the types, the premises and the other
+/// claims. All are in one form. Exact claims stand, and compound ones are only matched.
 void suppressImplied(std::span<Claim> claims, std::span<const Premise> premises,
                      const logic::TypeOf& types, logic::Solver& solver);
 

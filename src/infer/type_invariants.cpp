@@ -51,7 +51,7 @@ public:
       std::vector<const Observation*> parts;
       for (const std::size_t index : scope.members.list()) parts.push_back(&sightings_[index]);
       const Observation seen = Observation::join(parts, scope.leaves);
-      for (const Finding& finding : runFamilies({seen, hints_, related, true})) {
+      for (const Finding& finding : runFamilies({seen, hints_, related, true, imported_})) {
         if (!scope.owns(finding)) continue;
         Claim& claim = claims.emplace_back(claimOf(finding, model::Role::Invariant, seen.count()));
         if (!imported_ && scope.members.size() < sightings_.size())

@@ -54,7 +54,14 @@ std::string_view doubtAboutBound(const Field& field, Position at, Int bound, Int
 void findConstants(Field& field) {
   for (const Position at : field.leading()) {
     const Int value = field.column(at).min;
-    if (!field.isConstant(at) || (field.type(at).isPointer() && value != 0)) continue;
+    if (!field.isConstant(at)) continue;
+    if (field.type(at).isPointer() && value != 0) {
+      // An address changes from run to run. An identity in another tool's trace at least repeats.
+      if (field.type(at).pointeeSize == 0 && field.survey().imported)
+        field.report(Family::Constant, binary(Op::Eq, field.leaf(at), model::integer(value)), {at},
+                     "one object was seen, but its identity is no part of a contract");
+      continue;
+    }
     field.report(Family::Constant, binary(Op::Eq, field.leaf(at), field.literal(at, value)), {at},
                  isHabit(field) ? "" : kTooFew);
   }

@@ -1,0 +1,1 @@
+tacit_unit_test(infer tacit_infer)
