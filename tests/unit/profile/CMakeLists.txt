@@ -1,0 +1,1 @@
+tacit_unit_test(profile tacit_profile)
