@@ -25,6 +25,8 @@ def scalar(text: str) -> str:
     for daikon, tacit in (("::", ""), ("()", ""), ("orig(", "old("), ("size(", "len(")):
         text = text.replace(daikon, tacit)
     text = re.sub(r"\bnull\b", "NULL", text)
+    # The formulas have no types, so a truth is any number but zero.
+    text = text.replace(" == true", " != 0")
     if found := re.fullmatch(rf"(.*(?:GetType|ToString)\)?) {ORDER} (.*)", text):
         return f"strcmp({found[1]}, {found[3]}) {found[2]} 0"
     return text

@@ -15,8 +15,15 @@ using model::kNone;
 using Variables = std::vector<MergedVariable>;
 using Declarations = std::span<const Declaration* const>;
 
-/// Classes for what a trace calls comparable with all, but is no number.
-enum ReservedClass : std::uint8_t { kTruths, kCharacters, kClassNames, kTexts, kReservedClasses };
+/// Classes for what a trace calls comparable with all.
+enum ReservedClass : std::uint8_t {
+  kPlain,
+  kTruths,
+  kCharacters,
+  kClassNames,
+  kTexts,
+  kReservedClasses
+};
 
 /// A name that the declarations give different types is a variable for each.
 auto variableKey(const Variable& variable) {
@@ -141,20 +148,28 @@ std::vector<Comparability> joinClasses(const Variables& variables, Declarations 
   return classes;
 }
 
+/// A trace may call all its variables comparable, but truths and texts are still no numbers.
+Comparability classOfUnnumbered(const Variable& variable, Comparability plain) {
+  if (variable.representation == Representation::Boolean) return kTruths;
+  if (variable.representation != Representation::Text) return plain;
+  return variable.isArray ? kTexts : kCharacters;
+}
+
 void classifyVariables(Variables& variables, Declarations declarations) {
   const std::vector<Comparability> classes = joinClasses(variables, declarations);
+  const auto isOpen = [](Comparability each) { return each == model::kComparableWithAll; };
+  const Comparability plain =
+      std::ranges::all_of(classes, isOpen) ? kPlain : model::kComparableWithAll;
   for (std::size_t v = 0; v < variables.size(); ++v) {
     MergedVariable& variable = variables[v];
     const Variable& declared = *variable.declared;
-    variable.comparability = classes[2 * v];
-    variable.indexComparability = classes[(2 * v) + 1];
+    const Comparability own = classes[2 * v];
+    const Comparability index = classes[(2 * v) + 1];
+    variable.comparability = isOpen(own) ? classOfUnnumbered(declared, plain) : own;
+    variable.indexComparability = isOpen(index) ? plain : index;
     if (declared.isClassName && declared.representation == Representation::Text) {
-      variable.comparability = variable.indexComparability = kClassNames;
-    } else if (variable.comparability == model::kComparableWithAll) {
-      if (declared.representation == Representation::Boolean) variable.comparability = kTruths;
-      if (declared.representation == Representation::Text) {
-        variable.comparability = declared.isArray ? kTexts : kCharacters;
-      }
+      variable.comparability = declared.isArray ? kTexts : kClassNames;
+      variable.indexComparability = model::kComparableWithNone;
     }
   }
 }

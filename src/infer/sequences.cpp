@@ -279,7 +279,9 @@ private:
     const Sequence& own = sequence(index);
     const summary::ContentFacts& content = contents_[index];
     const SequenceCandidate whole{.sequence = index, .to = {own.length}};
-    if (content.rows == 0 || own.element.isPointer() || isSaidElsewhere(whole, 0)) return;
+    // Addresses change from run to run. The identities in another tool's trace at least repeat.
+    const bool addresses = own.element.isPointer() && !point_.imported;
+    if (content.rows == 0 || addresses || isSaidElsewhere(whole, 0)) return;
     const Role role = roleOf(whole);
     const SequenceSpeller speller(point_, columns_, role);
     const auto add = [&](const model::Expr& holds, bool confident) {
@@ -300,7 +302,7 @@ private:
       add(speller.oneOf(index, wholes),
           text && role == Role::Ensures && content.rows >= kConvincingRepeats * wholes.size());
     }
-    if (text || content.min > content.max) return;
+    if (text || own.element.isPointer() || content.min > content.max) return;
     if (!content.elements.many) {
       if (own.element.kind == model::Type::Kind::Bool && content.min < content.max) return;
       add(speller.everyElement(index, Op::Eq, content.elements.items),

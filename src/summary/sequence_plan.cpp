@@ -143,8 +143,11 @@ private:
     if (own.element.isIntegral()) constants.insert(constants_.begin(), constants_.end());
     constants.insert(model::integer(0));
     for (const Expr& constant : constants) add(range, With::Constant, model::kNone, constant);
-    for (const ColumnId id : columnsLike(own.element, own.elementComparability))
-      add(range, With::Column, id);
+    for (const ColumnId id : columnsLike(own.element, own.elementComparability)) {
+      // A trace with no comparability relates all numbers, but elements are seldom lengths.
+      if (!point_.imported || !point_.columns[id].meaning.is(Op::Call))
+        add(range, With::Column, id);
+    }
     if (!range.isSingle()) add(range, With::Successor, model::kNone);
     for (std::uint32_t other = 0; other < point_.sequences.size(); ++other) addPair(range, other);
   }

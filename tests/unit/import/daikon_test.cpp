@@ -123,6 +123,14 @@ TEST(Daikon, ReadsVersionOneWithConstantsAndClasses) {
   EXPECT_TRUE(model::comparable(point.columns[2].comparability, point.columns[3].comparability));
 }
 
+TEST(Daikon, TruthsAreNoNumbersEvenWithoutComparability) {
+  const Transcript result = read("ppt p|" + variable("n", "int") + variable("m", "int") +
+                                 variable("b", "boolean") + "|p|n|1|1|m|1|1|b|true|1|");
+  const auto& columns = result.points.at(0)->columns;
+  EXPECT_TRUE(model::comparable(columns[0].comparability, columns[1].comparability));
+  EXPECT_FALSE(model::comparable(columns[0].comparability, columns[2].comparability));
+}
+
 TEST(Daikon, ReassignedParameterHidesItsFieldsOnExit) {
   const std::string variables =
       variable("p", "hashcode", "flags is_param|") + variable("p.x", "int");
