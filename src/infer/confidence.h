@@ -12,6 +12,9 @@ inline constexpr std::size_t kSpareSamples = 7;
 /// A linear equality needs this many samples beyond those that fix its coefficients.
 inline constexpr std::size_t kSpareSamplesForFit = 4;
 
+/// Fewer do for an output that is a plain sum of its inputs, which chance seldom gives.
+inline constexpr std::size_t kSpareSamplesForSum = 2;
+
 /// A claim about the values that callers happen to pass needs this many, and as many calls again.
 inline constexpr std::size_t kSamplesForHabit = 16;
 

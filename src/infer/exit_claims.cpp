@@ -71,11 +71,14 @@ std::vector<Case> casesByExit(const ObservedPoint& point) {
 
 class ExitClaims {
 public:
-  ExitClaims(ObservedPoint& point, GuardFinder& guards, std::span<const Claim> exact)
-      : point_(point), guards_(guards), exact_(exact) {
-    for (const Claim& claim : exact) {
+  ExitClaims(ObservedPoint& point, GuardFinder& guards, std::span<const Claim> earlier)
+      : point_(point), guards_(guards), earlier_(earlier) {
+    for (const Claim& claim : earlier) {
+      if (!claim.isAboutExit() && !claim.when)
+        always_.insert(claim.isCompound ? model::old(claim.holds) : point.timed(claim.holds));
+      if (claim.isAboutExit() && !claim.when) always_.insert(claim.holds);
       const bool isSound = claim.isShown() || claim.suppression == Suppression::Idle;
-      if (isSound && !claim.holds.contains(Op::Internal))
+      if (claim.determines && isSound && !claim.holds.contains(Op::Internal))
         determined_[claim.determines.value()] |= claim.routes;
     }
   }
@@ -95,8 +98,8 @@ private:
   /// The entry-state guards of the exact claims, and the rest of the routes of each output.
   std::vector<Case> clusters() {
     std::vector<IndexSet> wanted;
-    for (const Claim& claim : exact_)
-      if (claim.isShown() && claim.when && point_.isEntryState(*claim.when))
+    for (const Claim& claim : earlier_)
+      if (claim.determines && claim.isShown() && claim.when && point_.isEntryState(*claim.when))
         wanted.push_back(claim.routes);
     for (const auto& [output, routes] : determined_) wanted.push_back(point_.finished() - routes);
     std::vector<Case> cases;
@@ -127,7 +130,7 @@ private:
       if (claim.role != Role::Ensures && !within.byReturned) continue;
       claim.role = Role::Ensures;
       claim.when = within.when;
-      claims_.push_back(std::move(claim));
+      keep(std::move(claim));
     }
   }
 
@@ -141,8 +144,6 @@ private:
         surveyed.finding.family != Family::Bound && surveyed.finding.family != Family::Congruence)
       return;
     if (!routesWithout(point_, within.routes, surveyed).empty()) return;
-    if (!known_.insert(surveyed.finding.holds).second && isKnownAlways(surveyed.finding.holds))
-      return;
 
     Claim claim = claimOf(surveyed.finding, point_.isLoop() ? Role::Step : Role::Ensures,
                           point_.count(surveyed.routes));
@@ -150,14 +151,15 @@ private:
     claim.routes = surveyed.routes;
     claim.rank -= within.when ? 3 : 0;
     judge(claim, surveyed, outputs);
-    if (within.when && within.when->contains(Op::Internal))
-      claim.suppress(Suppression::Idle, "it holds at only one of the return statements");
-    claims_.push_back(std::move(claim));
+    keep(std::move(claim));
   }
 
-  bool isKnownAlways(const Expr& holds) const {
-    return std::ranges::any_of(claims_,
-                               [&](const Claim& c) { return !c.when && c.holds == holds; });
+  void keep(Claim claim) {
+    if (always_.contains(claim.holds)) return;
+    if (!claim.when) always_.insert(claim.holds);
+    if (claim.when && claim.when->contains(Op::Internal))
+      claim.suppress(Suppression::Idle, "it holds at only one of the return statements");
+    claims_.push_back(std::move(claim));
   }
 
   bool isDetermined(const Expr& output, const IndexSet& routes) const {
@@ -200,18 +202,19 @@ private:
 
   ObservedPoint& point_;
   GuardFinder& guards_;
-  std::span<const Claim> exact_;
+  std::span<const Claim> earlier_;
   std::map<Expr, IndexSet> determined_;
   std::vector<IndexSet> surveyed_;
-  std::unordered_set<Expr> known_;
+  /// What holds with no guard, and so is no news under one.
+  std::unordered_set<Expr> always_;
   std::vector<Claim> claims_;
 };
 
 } // namespace
 
 std::vector<Claim> exitClaims(ObservedPoint& point, GuardFinder& guards,
-                              std::span<const Claim> exact) {
-  return ExitClaims(point, guards, exact).find();
+                              std::span<const Claim> earlier) {
+  return ExitClaims(point, guards, earlier).find();
 }
 
 } // namespace tacit::infer

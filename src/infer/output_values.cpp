@@ -134,8 +134,10 @@ bool isConvincing(const ObservedPoint& point, const Observation& seen, const Fit
     // A line through the two or three values of a flag or an enumeration explains nothing.
     const bool overFewValues = std::ranges::any_of(
         fit.inputs, [&](const Position& input) { return seen.variety({&input, 1}) < 3; });
-    return !overFewValues &&
-           seen.variety(fit.inputs) >= fit.inputs.size() + 1 + kSpareSamplesForFit;
+    const std::size_t spare =
+        fit.holds.contains(Op::Mul) ? kSpareSamplesForFit : kSpareSamplesForSum;
+    return !overFewValues && seen.count() >= kSpareSamples &&
+           seen.variety(fit.inputs) >= fit.inputs.size() + 1 + spare;
   }
   // If the output also began as a constant, the rows cannot tell `= 1` from `+= 1`.
   if (const auto before = seen.find(entryValueOf(fit.holds[0]));

@@ -223,9 +223,10 @@ model::Contract inferPoint(const Builds& builds, const std::map<TypeKey, model::
 
   std::vector<Claim> claims;
   for (const Expr& output : outputsOf(point)) append(claims, casesOf(point, guards, output));
-  append(claims, exitClaims(point, guards, claims));
+
   append(claims, entryClaims(point, guards));
   append(claims, sequenceClaims(point, point.observed()));
+  append(claims, exitClaims(point, guards, claims));
   append(claims, polynomialClaims(point, contract.notes));
   suppressRedundant(point, claims, types, solver);
   capLines(claims);

@@ -185,7 +185,9 @@ void findOrders(Field& field) {
     for (const Position first : std::span(leading).first(second)) {
       const model::Type& a = field.type(first);
       const model::Type& b = field.type(leading[second]);
-      if (a.isPointer() == b.isPointer() && a.isFloat() == b.isFloat())
+      const bool hasTruthValue =
+          a.kind == model::Type::Kind::Bool || b.kind == model::Type::Kind::Bool;
+      if (a.isPointer() == b.isPointer() && a.isFloat() == b.isFloat() && !hasTruthValue)
         comparePair(field, first, leading[second]);
     }
   }

@@ -11,9 +11,10 @@ namespace tacit::infer {
 /// The `requires` of a function or the `invariant`s of a loop.
 std::vector<Claim> entryClaims(ObservedPoint& point, GuardFinder& guards);
 
-/// Over all finished routes, for each returned value, and for each of the `exact` clusters.
+/// Over all finished routes, for each returned value, and for each cluster of the `earlier`
+/// claims, which are the exact ones and those on entry.
 std::vector<Claim> exitClaims(ObservedPoint& point, GuardFinder& guards,
-                              std::span<const Claim> exact);
+                              std::span<const Claim> earlier);
 
 /// The rank and the test of confidence are filled in.
 Claim claimOf(const Finding& finding, model::Role role, std::uint64_t samples);

@@ -12,7 +12,7 @@ using Kind = model::Type::Kind;
 constexpr std::size_t kMostListedNumbers = 3;
 constexpr std::size_t kMostListedNames = 4;
 /// This many of the sample rows on one extreme of a wide range is a clamp, not chance.
-constexpr std::size_t kPileUp = 4;
+constexpr std::size_t kPileUp = 5;
 
 bool isNaturalLimit(const Field& field, Position at, Int value) {
   if (!field.type(at).isFloat()) return magnitude(value) <= 1;
@@ -93,7 +93,9 @@ void findNonZero(Field& field) {
   for (const Position at : field.leading()) {
     const summary::ColumnFacts& column = field.column(at);
     const bool isPointer = field.type(at).isPointer();
-    if (column.zeroSeen || (!isPointer && (column.min > 0 || column.max < 0))) continue;
+    if (column.zeroSeen || field.leaf(at) == model::name("this") ||
+        (!isPointer && (column.min > 0 || column.max < 0)))
+      continue;
     // Among n values spread over r, zero is missed by chance with probability (1 - 1/r)^n < 1%.
     const bool likely = isPointer ? field.variety() >= kSpareSamples
                                   : field.type(at).isIntegral() && isHabit(field) &&
