@@ -9,7 +9,7 @@ STANDS_ON: dict[str, tuple[str, ...]] = {
     "base": (),
     "wire": (),
     "runtime": ("wire",),
-    "driver": ("base",),
+    "driver": ("wire",),
     "model": ("base",),
     "logic": ("model",),
     "spec": ("model",),

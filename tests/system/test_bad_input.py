@@ -1,10 +1,19 @@
 """Bad input gets one line that names the cause and the remedy, status 2, and costs no data."""
 
+import ctypes
 import os
 import unittest
 from pathlib import Path
 
 from harness import INPUTS, SystemTest
+
+
+def of_next_version(shard: bytes) -> bytes:
+    """Follows the layout in src/profile/shard.h."""
+    magic, rest = shard[:8], bytes([shard[16] + 1]) + shard[17:]
+    checksum = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    checksum.argtypes, checksum.restype = [ctypes.c_char_p, ctypes.c_size_t], ctypes.c_uint64
+    return magic + checksum(rest, len(rest)).to_bytes(8, "little") + rest
 
 
 class BadInput(SystemTest):
@@ -71,6 +80,13 @@ class BadInput(SystemTest):
                     self.refuses(f"tacit {command}", shard.name, "damaged", "delete|remove|--fresh")
         self.call("tacit", "learn", "--fresh", "--", "./counter", "7")
         self.assertEqual(self.steps_recorded(), 7)
+
+    def test_newer_profile(self) -> None:
+        shard = self.shard()
+        shard.write_bytes(of_next_version(shard.read_bytes()))
+        for command in ("show", "learn -- ./counter 1", "merge .tacit --profile out"):
+            with self.subTest(command):
+                self.refuses(f"tacit {command}", shard.name, "newer", "(?i)upgrade|update")
 
     def test_full_disk(self) -> None:
         self.call("clang-19", "-shared", "-fPIC", INPUTS / "full_disk.c", "-o", "full_disk.so")
