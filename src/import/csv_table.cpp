@@ -1,5 +1,6 @@
 #include "import/csv_table.h"
 
+#include "import/polynomial_columns.h"
 #include "import/text.h"
 
 #include <fmt/core.h>
@@ -93,6 +94,7 @@ void CsvTable::describe() {
       std::erase(point.byValue, meaning->second.text());
     }
   }
+  point.polynomialColumns = polynomialColumnsOf(point);
   const std::uint32_t bits =
       point.blocks.empty() ? point.flagBits : point.blocks.back().bit + kPredicateBits;
   point.keyWords = std::max(1U, (bits + 63) / 64);

@@ -48,7 +48,7 @@ public:
       std::string_view type = neededLine("a declared type");
       const std::string notes = lowered(takeAfter(type, '#').value_or(""));
       marksParameters |= holds(notes, "isparam");
-      variable.isParameter = holds(notes, "isparam=true") || holds(notes, "isparam = true");
+      variable.isParameter |= holds(notes, "isparam=true") || holds(notes, "isparam = true");
       setDeclaredType(type);
       type = neededLine("a representation type");
       if (const auto constant = takeAfter(type, '=')) variable.constant = *constant;
@@ -118,8 +118,8 @@ private:
       fail(fmt::format("the variable {} is declared twice; remove one", shown(name)));
     }
     represented_ = false;
-    return result_.variables.emplace_back(
-        Variable{.name = std::string(name), .isEmbedded = dialect_.isC});
+    return result_.variables.emplace_back(Variable{
+        .name = std::string(name), .isParameter = name == "this", .isEmbedded = dialect_.isC});
   }
 
   void finishVariable() const {

@@ -1,5 +1,6 @@
 #include "import/daikon_layout.h"
 
+#include "import/polynomial_columns.h"
 #include "model/path.h"
 
 #include <algorithm>
@@ -50,6 +51,7 @@ Layout::Layout(const Method& method, const IsDeclared& isDeclared)
   addVariables(true);
   point.fixedColumns = point.flagBits = point.columns.size();
   for (model::Sequence& sequence : point.sequences) sequence.absentBit = point.flagBits++;
+  point.polynomialColumns = polynomialColumnsOf(point);
   keyBits_ = point.flagBits;
   if (method.exits.size() > 1) addExits(method);
   splitByResult();
@@ -66,7 +68,9 @@ bool Layout::isByValue(std::uint32_t variable) const {
 bool Layout::isRecorded(Source source) const {
   const MergedVariable& variable = variables_.recorded[source.variable];
   if (!source.atExit) return variable.positions[0] != kNone;
-  if (isByValue(source.variable) && !variable.declared->isSequence()) return false;
+  // A constructor has `this` only at its exit, where it tells nothing.
+  const bool isFixed = isByValue(source.variable) || variable.expr == model::name("this");
+  if (isFixed && !variable.declared->isSequence()) return false;
   return std::any_of(variable.positions.begin() + 1, variable.positions.end(),
                      [](std::uint32_t position) { return position != kNone; });
 }

@@ -83,23 +83,45 @@ model::Type typeOf(const Variable& variable) {
                           : model::Type{.kind = TypeKind::Char, .bits = 8, .isSigned = false};
 }
 
-void nameVariables(Variables& variables) {
-  NameSet references;
+/// The name of each variable, less the `::` of a global that nothing hides.
+std::vector<std::string> plainNames(const Variables& variables) {
+  std::vector<std::string> names;
+  NameSet roots;
+  const auto rootOf = [](std::string_view name) {
+    return name.substr(0, name.find_first_of(".-["));
+  };
   for (const MergedVariable& variable : variables) {
-    const Variable& declared = *variable.declared;
-    if (declared.representation == Representation::Identity && !declared.isEmbedded) {
-      references.insert(unescapeName(declared.name));
+    roots.emplace(rootOf(names.emplace_back(unescapeName(variable.declared->name))));
+  }
+  for (std::string& name : names) {
+    const std::string_view root = rootOf(name);
+    if (root.size() > 2 && root.starts_with("::") && !roots.contains(root.substr(2)))
+      name.erase(0, 2);
+  }
+  return names;
+}
+
+void nameVariables(Variables& variables) {
+  const std::vector<std::string> names = plainNames(variables);
+  NameSet references;
+  for (std::size_t v = 0; v < variables.size(); ++v) {
+    const Variable& declared = *variables[v].declared;
+    if (declared.representation == Representation::Identity && !declared.isEmbedded &&
+        !declared.isArray) {
+      references.insert(names[v]);
     }
   }
-  std::erase_if(references, [](const std::string& name) { return name.ends_with(']'); });
-  // An array has the name of the pointer to it.
+  // An array has the name of the pointer to it, and takes that of its length.
   UniqueNames arrays;
   UniqueNames others;
-  for (MergedVariable& variable : variables) {
-    const bool isArray = variable.declared->isArray;
-    const std::string name = unescapeName(variable.declared->name);
-    const model::Expr expr = daikonExpression(isArray ? withoutBrackets(name) : name, references);
-    variable.expr = (isArray ? arrays : others).claim(expr);
+  for (std::size_t v = 0; v < variables.size(); ++v) {
+    if (!variables[v].declared->isArray) continue;
+    variables[v].expr = arrays.claim(daikonExpression(withoutBrackets(names[v]), references));
+    others.claim(model::call("len", {variables[v].expr}));
+  }
+  for (std::size_t v = 0; v < variables.size(); ++v) {
+    if (variables[v].declared->isArray) continue;
+    variables[v].expr = others.claim(daikonExpression(names[v], references));
   }
 }
 

@@ -67,7 +67,11 @@ std::string_view withoutBrackets(std::string_view name) {
 }
 
 Expr daikonExpression(std::string_view name, const NameSet& references) {
-  if (name.starts_with("::") && name.size() > 2) name.remove_prefix(2);
+  if (name.starts_with("size(") && name.ends_with("])") &&
+      name.find('(', 5) == std::string_view::npos) {
+    return model::call(
+        "len", {daikonExpression(withoutBrackets(name.substr(5, name.size() - 6)), references)});
+  }
   // Kvasir puts the path of its file before the name of a static variable.
   std::size_t at = nextStep(name, name.rfind('/') + 2);
   std::optional<Expr> result = model::name(std::string(name.substr(0, at)));

@@ -11,7 +11,7 @@ namespace tacit::import {
 
 using NameSet = std::set<std::string, std::less<>>;
 
-/// Reads Daikon's `::g`, `a.b`, `a->b`, `a[0]`, `a.getClass()` and `a[..].b`, which gives
+/// Reads Daikon's `size(a[])`, `a.b`, `a->b`, `a[0]`, `a.getClass()` and `a[..].b`, which gives
 /// `a.each.b`. A dot after `this` or after one of `references` is an arrow.
 model::Expr daikonExpression(std::string_view name, const NameSet& references);
 

@@ -152,7 +152,9 @@ std::vector<model::OutputCoverage> coverageOf(const ObservedPoint& point,
     }
     for (const Claim& claim : claims)
       if (claim.isShown() && claim.determines == output) covered |= claim.routes;
-    if (!changes || (covered.empty() && output.contains(Op::Internal))) continue;
+    // With no code to read, it is no news that an output has no exact value.
+    const bool unexplainable = output.contains(Op::Internal) || point.point().imported;
+    if (!changes || (covered.empty() && unexplainable)) continue;
     const std::size_t paths = distinctPaths(point, present | covered);
     coverage.push_back({output,
                         static_cast<std::uint32_t>(paths - distinctPaths(point, present - covered)),

@@ -16,6 +16,7 @@ constexpr std::size_t kMaxImportedPairs = 16384;
 constexpr std::size_t kMaxPathPairs = 24;
 constexpr std::size_t kMaxPairsOfPathColumn = 4;
 constexpr std::size_t kMaxExtrema = 96;
+constexpr std::size_t kMaxImportedExtrema = 512;
 
 class Chooser {
 public:
@@ -73,10 +74,11 @@ public:
     });
     if (point_.kind == model::Point::Kind::Loop)
       results.insert(results.end(), entries_.begin(), entries_.end());
+    const std::size_t limit = point_.imported ? kMaxImportedExtrema : kMaxExtrema;
     std::vector<Extremum> chosen;
     for (const std::uint32_t result : results)
       for (const PairFacts& pair : pairs) {
-        if (chosen.size() >= kMaxExtrema || at(pair.right).time != Time::Entry) break;
+        if (chosen.size() >= limit || at(pair.right).time != Time::Entry) break;
         if (at(result).type.isPointer() || result == pair.left || result == pair.right ||
             !related(result, pair.left) || !related(result, pair.right))
           continue;

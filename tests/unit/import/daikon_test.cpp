@@ -144,13 +144,14 @@ TEST(Daikon, NamesBecomeExpressions) {
   const auto spelled = [](std::string_view name) {
     return model::print(daikonExpression(name, {"this.next"}));
   };
-  EXPECT_EQ(spelled("::count"), "count");
+  EXPECT_EQ(spelled("size(this.a[])"), "len(this->a)");
+  EXPECT_EQ(rowOfValue("::count", "int", "1"), "p: count=1");
   EXPECT_EQ(spelled("this.next.getClass()"), "this->next->getClass");
   EXPECT_EQ(spelled("t[..].stream->fp[0]"), "t.each.stream->fp[0]");
   EXPECT_EQ(spelled("lib/a.c/hits.n"), "`lib/a.c/hits`.n");
   EXPECT_EQ(
       read("ppt p|" + variable("g", "int") + variable("::g", "int") + "|p|g|1|1|::g|2|1|").rows[0],
-      "p: g=1 g_2=2");
+      "p: g=1 `::g`=2");
 }
 
 RC_GTEST_PROP(Daikon, AnyNameParsesBack, ()) {
