@@ -5,9 +5,10 @@ namespace {
 
 using End = model::Block::End;
 
-/// An imported predicate is a switch on a value that is -1, 0 or 1.
+/// An imported predicate is a switch whose ways all lead to the next: not reached, false, true.
 bool isImportedPredicate(const model::Point& point, const model::Block& block) {
-  return point.imported && block.end == End::Switch && block.cases.front().front().value() == -1;
+  return point.imported && block.end == End::Switch && block.successors.size() == 3 &&
+         block.statements.size() == 1 && block.successors.front() == block.successors.back();
 }
 
 std::string importedNumber(const model::Point& point, const model::Block& block) {
@@ -20,7 +21,7 @@ std::string importedNumber(const model::Point& point, const model::Block& block)
 /// The letters of the predicates at the block's end.
 std::string lettersOfEnd(const model::Point& point, const model::Block& block,
                          std::uint32_t taken) {
-  if (isImportedPredicate(point, block)) return {taken == 3 ? '1' : taken == 2 ? '0' : 'X'};
+  if (isImportedPredicate(point, block)) return {"X01"[taken]};
   if (block.end == End::Branch) return taken == 1 ? "1" : "0";
   std::string letters(block.cases.size(), '0');
   if (taken >= 1 && taken <= letters.size()) letters[taken - 1] = '1';

@@ -98,16 +98,10 @@ void CsvTable::describe() {
   const std::uint32_t bits =
       point.blocks.empty() ? point.flagBits : point.blocks.back().bit + kPredicateBits;
   point.keyWords = std::max(1U, (bits + 63) / 64);
-  if (point.blocks.empty()) return;
-  point.blocks.push_back({.end = model::Block::End::Return});
-  const auto impossible = static_cast<model::BlockId>(point.blocks.size());
-  for (std::uint32_t block = 0; block < point.slots; ++block) {
-    point.blocks[block].successors = {impossible, block + 1, block + 1, block + 1};
-  }
-  point.blocks.push_back({.end = model::Block::End::Abort});
+  if (!point.blocks.empty()) point.blocks.push_back({.end = model::Block::End::Return});
 }
 
-/// A predicate is a step that gives -1, 0 or 1, and a switch on the result.
+/// A predicate is a step and a switch on its result, whose default means that it was not reached.
 void CsvTable::addPredicate(const CsvColumn& column, UniqueNames& names) {
   model::Point& point = *point_;
   const model::SlotId slot = point.slots++;
@@ -117,13 +111,14 @@ void CsvTable::addPredicate(const CsvColumn& column, UniqueNames& names) {
                                     .column = static_cast<model::ColumnId>(point.columns.size())}},
        .end = model::Block::End::Switch,
        .value = model::slot(slot),
-       .cases = {{model::integer(kNotReached)}, {model::integer(0)}, {model::integer(1)}},
+       .successors = {slot + 1, slot + 1, slot + 1},
+       .cases = {{model::integer(0)}, {model::integer(1)}},
        .bit = firstBit + (slot * kPredicateBits)});
   const std::string name = names.claim(model::internal(predicateName(column.name))).text();
   point.columns.push_back(
       {.time = model::Column::Time::Path,
        .meaning = model::internal(name),
-       .explanation = fmt::format("predicate {}: 1 if true, 0 if false, -1 if not reached", name)});
+       .explanation = fmt::format("the predicate {}: 1 if it was true, 0 if false", name)});
 }
 
 void CsvTable::write(std::span<const CsvValue> values, RowWriter& rows) {
@@ -138,8 +133,8 @@ void CsvTable::write(std::span<const CsvValue> values, RowWriter& rows) {
     if (id >= point.fixedColumns) {
       const Word outcome = value.form == Form::Absent ? static_cast<Word>(kNotReached) : value.word;
       row_.append({&outcome, 1});
-      // The cases follow the default, from -1 up.
-      row_.setKey(point.blocks[id - point.fixedColumns].bit, outcome + 2);
+      // The default comes first, then the cases 0 and 1.
+      row_.setKey(point.blocks[id - point.fixedColumns].bit, outcome + 1);
     } else if (value.form == Form::Absent) {
       row_.setAbsent(id);
     } else {

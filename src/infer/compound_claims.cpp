@@ -66,6 +66,9 @@ std::vector<Claim> polynomialClaims(const ObservedPoint& point, std::vector<std:
     for (const PolynomialClaim& polynomial : found.claims) {
       claims.push_back(fromCompound(polynomial, role, polynomial.degree > 1 ? 9.5 : 6.9));
       claims.back().isCompound = polynomial.degree > 1;
+      // Unseen branches give the product of their cases, which is true but says little.
+      if (point.point().imported && !point.isLoop() && !polynomial.holds[0].is(model::Op::Name))
+        claims.back().suppress(Suppression::Idle, "it gives the value of no output");
       claims.back().routes = point.finished();
     }
     keepCommon(common, std::move(claims));

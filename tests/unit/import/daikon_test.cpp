@@ -151,7 +151,7 @@ TEST(Daikon, NamesBecomeExpressions) {
   EXPECT_EQ(spelled("lib/a.c/hits.n"), "`lib/a.c/hits`.n");
   EXPECT_EQ(
       read("ppt p|" + variable("g", "int") + variable("::g", "int") + "|p|g|1|1|::g|2|1|").rows[0],
-      "p: g=1 `::g`=2");
+      "p: g=1 ::g=2");
 }
 
 RC_GTEST_PROP(Daikon, AnyNameParsesBack, ()) {
