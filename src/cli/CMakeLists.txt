@@ -4,6 +4,7 @@ tacit_library(cli PUBLIC
   tacit_profile
   tacit_infer
   tacit_report
+  tacit_spec
   tacit_import
   tacit_export
   PRIVATE

@@ -19,6 +19,8 @@ const std::vector<CommandEntry>& commands() {
        "tacit export --as precis -o invariants.txt"},
 
       // Hold code to the contracts.
+      {"save", makeSave, "Write the contracts to a spec, to review and commit",
+       "tacit save && git add tacit.spec\ntacit save -o docs/parser.spec"},
   };
   return table;
 }

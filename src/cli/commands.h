@@ -27,5 +27,6 @@ CommandPtr makeWhy();
 CommandPtr makeExport();
 
 // Hold code to the contracts.
+CommandPtr makeSave();
 
 } // namespace tacit::cli

@@ -67,6 +67,8 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, [](int) {});
   try {
     return dispatch({argv + 1, argv + argc});
+  } catch (const tacit::SourceError& error) {
+    say(error);
   } catch (const tacit::Error& error) {
     say(std::string("tacit: ") + error.what());
   } catch (const std::bad_alloc&) {

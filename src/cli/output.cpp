@@ -50,6 +50,11 @@ void Output::write(std::string_view results) const {
 
 void say(std::string_view message) { std::fputs((harmless(message) + '\n').c_str(), stderr); }
 
+void say(const SourceError& mistake) {
+  say(mistake.what());
+  std::fputs(mistake.excerpt(), stderr);
+}
+
 void warn(std::string_view message) { say("tacit: warning: " + std::string(message)); }
 
 } // namespace tacit::cli

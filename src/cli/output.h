@@ -1,6 +1,7 @@
 // Where results and messages go.
 #pragma once
 
+#include "base/error.h"
 #include "cli/command.h"
 #include "report/page.h"
 
@@ -28,7 +29,9 @@ struct Output {
 
 /// One line on standard error, with control characters made harmless.
 void say(std::string_view message);
-/// The same, after "tacit: warning: ".
+/// In a compiler's style, with a caret under the mistake.
+void say(const SourceError& mistake);
+/// One line, after "tacit: warning: ".
 void warn(std::string_view message);
 
 } // namespace tacit::cli

@@ -1,0 +1,1 @@
+tacit_library(spec PUBLIC tacit_model)

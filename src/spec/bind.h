@@ -1,0 +1,28 @@
+// The lines of an entry, ready to be checked at one point of one build.
+#pragma once
+
+#include "spec/spec.h"
+
+#include <string>
+#include <vector>
+
+namespace tacit::spec {
+
+struct BoundLine {
+  const Line* line = nullptr;
+  /// In the point's own names, with enumerators as integers.
+  model::Invariant invariant;
+  /// A variable or `$name` that the point does not mention, as the line spells it. Usually empty.
+  std::string unknownName;
+  /// Why that leaves the line unchecked, with the nearest known name.
+  std::string problem;
+  /// Whether a `$name` was found by nearness alone, so that a violation may be a false alarm.
+  bool guessed = false;
+};
+
+/// The lines that are not rejected. For a type's entry, `view` is one of the point's, and its
+/// object takes the place of `*this`.
+std::vector<BoundLine> bind(const Spec& spec, const Entry& entry, const model::Point& point,
+                            const model::TypeView* view = nullptr);
+
+} // namespace tacit::spec

@@ -1,0 +1,124 @@
+// A spec: the contracts that a team keeps under version control. docs/spec.md gives the text.
+#pragma once
+
+#include "model/contract.h"
+
+#include <compare>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tacit::spec {
+
+/// Each with its `#`.
+struct Comments {
+  std::vector<std::string> above;
+  std::string beside;
+
+  bool empty() const { return above.empty() && beside.empty(); }
+};
+
+/// Where something stood in the text. Line zero if it was not read from one.
+struct Source {
+  std::uint32_t line = 0;
+  std::string text;
+};
+
+struct Line {
+  enum class Origin : std::uint8_t {
+    Learned,  ///< The next save may change or drop it.
+    Written,  ///< A person added or edited it.
+    Rejected, ///< Neither checked nor learned again.
+  };
+
+  model::Role role = model::Role::Ensures;
+  std::optional<model::Expr> when;
+  model::Expr holds;
+  Origin origin = Origin::Learned;
+  /// For an edited line, the tag of the learned one that it stands in for.
+  std::string replaces;
+  Comments comments;
+  Source source;
+};
+
+/// How to find a `$name` in another build: it is the `position`th of `count` such values.
+struct Internal {
+  /// "the result of parse_value()".
+  std::string meaning;
+  std::uint32_t position = 1;
+  std::uint32_t count = 1;
+
+  friend bool operator==(const Internal&, const Internal&) = default;
+};
+
+struct Parameter {
+  /// `_` if it has none.
+  std::string name;
+  bool byValue = true;
+
+  friend auto operator<=>(const Parameter&, const Parameter&) = default;
+};
+
+/// A function, loop or type, named in a way that survives edits.
+struct Subject {
+  model::Contract::Kind kind = model::Contract::Kind::Function;
+  std::string name;
+  /// A person may leave out the signature and the file.
+  std::string signature;
+  std::string file;
+  std::uint32_t ordinal = 0;
+  /// A loop has its function's.
+  std::vector<Parameter> parameters;
+};
+
+struct Entry {
+  Subject subject;
+  std::vector<Line> lines;
+  /// By name, without the `$`.
+  std::map<std::string, Internal> internals;
+  /// Of the values that the lines name, where known and not a signed integer. They let two specs be
+  /// compared without the program.
+  std::map<model::Expr, model::Type> types;
+  /// The enumerators that the lines name.
+  std::map<std::string, Int> constants;
+  Comments comments;
+  std::vector<std::string> closingComments;
+  Source source;
+};
+
+struct Rename {
+  enum class Kind : std::uint8_t { Function, Type, Variable, Field };
+
+  Kind kind = Kind::Function;
+  std::string from;
+  std::string to;
+  /// For a variable or field, the function or type that it is limited to, by either of its names.
+  std::string within;
+  Comments comments;
+};
+
+struct Spec {
+  /// As the user named it, for messages.
+  std::string path;
+  std::vector<std::string> openingComments;
+  std::vector<Rename> renames;
+  std::vector<Entry> entries;
+  std::vector<std::string> closingComments;
+};
+
+/// "ensures when n > 0: return == 1".
+std::string claimText(const Line& line);
+/// Marks a line as learned: it no longer fits once the line is edited.
+std::string tagOf(const Line& line);
+/// The id that `tacit show` gave the invariant.
+std::string idOf(const Entry& entry, const Line& line);
+/// "ring_push", "loop 2 of ring_push", "type struct ring".
+std::string titleOf(const Subject& subject);
+
+/// Calls `visit` on every part of the line's guard and claim, but not on a quantifier's variable.
+void forEachPart(const Line& line, const std::function<void(const model::Expr&)>& visit);
+/// Whether the entry's lines have a variable, or a field, of that name.
+bool mentions(const Entry& entry, Rename::Kind kind, const std::string& name);
+
+} // namespace tacit::spec
