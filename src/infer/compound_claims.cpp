@@ -1,7 +1,7 @@
 #include "infer/compound_claims.h"
 
 #include "infer/polynomials.h"
-#include "infer/sequences.h"
+#include "infer/sequence_types.h"
 
 namespace tacit::infer {
 namespace {
@@ -54,6 +54,13 @@ std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& ro
     keepCommon(common, std::move(claims));
   }
   return common.value_or(std::vector<Claim>{});
+}
+
+std::vector<Claim> typeSequenceClaims(const TypeUses& uses) {
+  std::vector<Claim> claims;
+  for (const SequenceClaim& found : inferTypeSequences(uses))
+    claims.push_back(fromCompound(found, model::Role::Invariant, 8.5));
+  return claims;
 }
 
 std::vector<Claim> polynomialClaims(const ObservedPoint& point, std::vector<std::string>& notes) {

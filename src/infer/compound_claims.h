@@ -3,6 +3,7 @@
 
 #include "infer/claim.h"
 #include "infer/observed_point.h"
+#include "infer/type_invariants.h"
 
 namespace tacit::infer {
 
@@ -11,5 +12,7 @@ std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& ro
 
 /// Adds to `notes` the bounds that were hit.
 std::vector<Claim> polynomialClaims(const ObservedPoint& point, std::vector<std::string>& notes);
+
+std::vector<Claim> typeSequenceClaims(const TypeUses& uses);
 
 } // namespace tacit::infer

@@ -24,6 +24,7 @@ using With = SequenceCandidate::With;
 constexpr std::size_t kConvincingContents = 6;
 /// Shorter sequences are sorted, or their own reverse, by chance.
 constexpr Int kConvincingLength = 3;
+constexpr std::size_t kConvincingValues = 4;
 constexpr std::size_t kConvincingRepeats = 8;
 constexpr std::size_t kLongestListedArray = 16;
 constexpr unsigned kUnequal = Outcomes::kLess | Outcomes::kGreater;
@@ -261,12 +262,19 @@ private:
   bool standsOut(const SequenceFinding& finding) const {
     const SequenceCandidate& candidate = *finding.candidate;
     const model::Type& element = sequence(candidate.sequence).element;
-    if (finding.orders == Outcomes::kEqual) return true;
+    const auto varies = [&](ColumnId id) {
+      return id == sequence(candidate.sequence).length ||
+             columns_.distinctValues(id) >= kConvincingValues;
+    };
+    if (finding.orders == Outcomes::kEqual && !finding.exists) return true;
+    if (!std::ranges::all_of(columnsOf(candidate), varies)) return false;
+    if (finding.exists) return contents_[candidate.sequence].elements.many;
     if (candidate.isSingle()) return false;
     if (candidate.with == With::Constant) return element.isPointer() || brokenElsewhere(finding);
     if (finding.orders == kUnequal)
       return candidate.with == With::Column && brokenElsewhere(finding);
     if (candidate.with == With::Successor) return true;
+    // An order that follows from the two ranges relates nothing.
     const summary::ContentFacts& own = contents_[candidate.sequence];
     const FixedFacts::Interval other =
         candidate.withSequence()

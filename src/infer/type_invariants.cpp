@@ -1,5 +1,6 @@
 #include "infer/type_invariants.h"
 
+#include "infer/compound_claims.h"
 #include "infer/redundancy.h"
 #include "infer/state_claims.h"
 #include "model/path.h"
@@ -137,6 +138,8 @@ model::Contract inferType(const TypeUses& uses, std::span<const model::Contract*
                           logic::Solver& solver) {
   const Sightings sightings(uses);
   std::vector<Claim> claims = sightings.claims();
+  for (Claim& claim : typeSequenceClaims(uses))
+    if (speaksOnlyOf(claim.holds, self())) claims.push_back(std::move(claim));
 
   std::vector<Premise> premises;
   for (const model::Contract* base : inherited)

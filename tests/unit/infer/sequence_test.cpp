@@ -1,5 +1,5 @@
 #include "infer/fixed_facts.h"
-#include "infer/sequences.h"
+#include "infer/sequence_types.h"
 #include "model/evaluate.h"
 #include "model/syntax.h"
 #include "unit/infer/loop_rows.h"
@@ -127,6 +127,31 @@ TEST(Sequences, AReturnedStringIsOneOfAFew) {
   }
   EXPECT_THAT(confidentElements(rows),
               Contains(R"(strcmp(return, "\"") == 0 || strcmp(return, "no") == 0)"));
+}
+
+TEST(Sequences, ATypeKeepsWhatEveryOperationSaw) {
+  const auto operation = [](const std::string& self, bool withRepeats) {
+    LoopRows rows({"n"});
+    rows.point.kind = model::Point::Kind::Function;
+    rows.point.columns[0].meaning = model::parse(self + "->n");
+    rows.point.sequences = {{.object = model::parse(self + "->items"), .length = 0}};
+    rows.point.views = {{.type = "set", .object = model::parse("*" + self), .onExit = false}};
+    for (Numbers items : randomArrays(40, 1, 12)) {
+      std::ranges::sort(items);
+      if (!withRepeats) items.erase(std::ranges::unique(items).begin(), items.end());
+      rows.add({std::ssize(items)}, {items});
+    }
+    return rows.summary();
+  };
+  const auto strict = operation("s", false);
+  const auto loose = operation("other", true);
+  const TypeUses uses{
+      .views = {{&strict, strict.point->views.data()}, {&loose, loose.point->views.data()}}};
+  std::vector<std::string> lines;
+  for (const SequenceClaim& claim : inferTypeSequences(uses))
+    if (claim.confident) lines.push_back(model::print(claim.holds));
+  EXPECT_THAT(lines,
+              ElementsAre("forall(k, 0, this->n - 1, this->items[k] <= this->items[k + 1])"));
 }
 
 TEST(Sequences, SaysWhatWasTooLong) {
