@@ -1,5 +1,6 @@
 tacit_library(cli PUBLIC
   tacit_base
+  tacit_diff
   tacit_model
   tacit_profile
   tacit_infer

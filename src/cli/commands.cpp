@@ -21,6 +21,8 @@ const std::vector<CommandEntry>& commands() {
       // Hold code to the contracts.
       {"save", makeSave, "Write the contracts to a spec, to review and commit",
        "tacit save && git add tacit.spec\ntacit save -o docs/parser.spec"},
+      {"diff", makeDiff, "Compare two specs or profiles by meaning",
+       "tacit diff tacit.spec .tacit\ntacit diff <(git show main:tacit.spec) tacit.spec"},
   };
   return table;
 }

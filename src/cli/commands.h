@@ -28,5 +28,6 @@ CommandPtr makeExport();
 
 // Hold code to the contracts.
 CommandPtr makeSave();
+CommandPtr makeDiff();
 
 } // namespace tacit::cli

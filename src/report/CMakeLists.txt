@@ -1,1 +1,1 @@
-tacit_library(report PUBLIC tacit_model PRIVATE nlohmann_json::nlohmann_json)
+tacit_library(report PUBLIC tacit_model tacit_spec PRIVATE nlohmann_json::nlohmann_json)

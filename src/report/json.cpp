@@ -2,8 +2,11 @@
 
 #include "base/files.h"
 #include "model/syntax.h"
+#include "report/changes.h"
 #include "report/contracts.h"
 #include "report/explanations.h"
+
+#include <cmath>
 
 namespace tacit::report {
 namespace {
@@ -59,6 +62,36 @@ Json pointAsJson(const model::Contract& contract) {
   return object;
 }
 
+Json valuesAsJson(const diff::Values& values) {
+  Json object = Json::object();
+  for (const auto& [variable, value] : values) {
+    Json& field = object[model::print(variable)];
+    const bool isInteger = value.is(model::Op::Integer);
+    if (isInteger && value.value() >= 0 && value.value() <= UINT64_MAX)
+      field = static_cast<std::uint64_t>(value.value());
+    else if (isInteger && value.value() < 0 && value.value() >= INT64_MIN)
+      field = static_cast<std::int64_t>(value.value());
+    else if (value.is(model::Op::Float) && std::isfinite(value.real()))
+      field = value.real();
+    else
+      field = model::print(value);
+  }
+  return object;
+}
+
+Json differencesAsJson(const std::vector<diff::Difference>& differences) {
+  Json list = Json::array();
+  for (const auto& [line, certain, example] : differences)
+    list.push_back({{"role", model::roleName(line.role)},
+                    {"when", jsonOf(line.when)},
+                    {"holds", model::print(line.holds)},
+                    {"certain", certain},
+                    {"example", example ? Json{{"inputs", valuesAsJson(example->inputs)},
+                                               {"outputs", valuesAsJson(example->outputs)}}
+                                        : Json()}});
+  return list;
+}
+
 } // namespace
 
 std::string jsonDocument(const Json& fields) {
@@ -100,6 +133,20 @@ std::string explanationsAsJson(const model::Claim& claim,
   }
   return jsonDocument(
       {{"when", jsonOf(claim.when)}, {"holds", model::print(claim.holds)}, {"answers", answers}});
+}
+
+std::string changesAsJson(const diff::Comparison& comparison) {
+  Json changes = Json::array();
+  for (const auto& [verdict, subject, lost, gained] : comparison.changes)
+    changes.push_back({{"change", verdictName(verdict)},
+                       {"kind", model::kindName(subject.kind)},
+                       {"name", subject.name},
+                       {"signature", subject.signature},
+                       {"ordinal", subject.ordinal},
+                       {"file", subject.file},
+                       {"lost", differencesAsJson(lost)},
+                       {"gained", differencesAsJson(gained)}});
+  return jsonDocument({{"changes", changes}, {"unchanged", comparison.unchanged}});
 }
 
 } // namespace tacit::report
