@@ -27,13 +27,14 @@ struct Run {
   std::string directory;
   /// `NAME=value` sets a variable and `NAME` removes it.
   std::vector<std::string> environment;
-  /// In seconds. Overrides the general limit.
+  /// In seconds. The general limit applies as well.
   std::optional<double> timeout;
   PassRule rule;
   /// Whether it shares our standard streams and terminal. Otherwise its output is captured.
   bool foreground = false;
-  /// If not empty, why it is not to be started.
+  /// If either is not empty, why it is not to be started, and so how it counts.
   std::string skipReason;
+  std::string failReason;
 
   /// Indexes of the runs that must end first.
   std::vector<std::size_t> after;
@@ -52,6 +53,8 @@ struct Recording {
   std::uint64_t modules = 0;
   /// Calls and iterations that found no room.
   std::uint64_t lostRows = 0;
+  /// Translation units that found no room.
+  std::uint64_t lostModules = 0;
   /// Whether the program wrote over the shared memory, so that its rows are not to be trusted.
   bool damaged = false;
   /// Whether an instrumented process was still running when the run ended.
