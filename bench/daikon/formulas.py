@@ -39,8 +39,9 @@ def syntax(text: str) -> ast.expr:
     spellings = {"&&": " and ", "||": " or ", "!": "~", "->": f".{ARROW}", "$": "internal__"}
     spellings |= {"return": "return_", "~": "?"}
     pattern = r'"(?:\\.|[^"\\])*"|&&|\|\||!(?!=)|->|\$|~|\breturn\b'
+    python: str = re.sub(pattern, lambda it: spellings.get(it[0], it[0]), text)
     try:
-        return ast.parse(re.sub(pattern, lambda it: spellings.get(it[0], it[0]), text), mode="eval").body
+        return ast.parse(python, mode="eval").body
     except SyntaxError as error:
         raise Unreadable(text) from error
 

@@ -71,16 +71,18 @@ MergedVariables collectVariables(Declarations declarations) {
 
 model::Type typeOf(const Variable& variable) {
   using TypeKind = model::Type::Kind;
-  const model::Type identity{.kind = TypeKind::Pointer, .isSigned = false};
+  
   switch (variable.representation) {
   case Representation::Boolean: return {.kind = TypeKind::Bool, .bits = 1, .isSigned = false};
   case Representation::Integer: return {.isSigned = !variable.isUnsigned};
-  case Representation::Identity: return identity;
+  
   case Representation::Real: return {.kind = TypeKind::Float};
-  case Representation::Text: break;
+  case Representation::Text:
+if (!variable.isArray) return {.kind = TypeKind::Char, .bits = 8, .isSigned = false};
+break;
+case Representation::Identity: break;
   }
-  return variable.isArray ? identity
-                          : model::Type{.kind = TypeKind::Char, .bits = 8, .isSigned = false};
+  return {.kind = TypeKind::Pointer, .isSigned = false};
 }
 
 /// The name of each variable, less the `::` of a global that nothing hides.

@@ -12,7 +12,7 @@ namespace tacit::import {
 
 LineReader::LineReader(std::unique_ptr<ByteSource> source, std::string name)
     : name_(std::move(name)), source_(decodeText(std::move(source), name_)),
-      buffer_(std::size_t{1} << 17U), rest_(buffer_.data(), 0) {
+      buffer_(std::size_t{1} << 17U), rest_(buffer_.data(), buffer_.data()) {
   refill();
   if (findLineEnd() == nullptr && rest_.find('\r') != std::string_view::npos) lineEnd_ = '\r';
 }
