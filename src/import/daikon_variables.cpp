@@ -71,16 +71,16 @@ MergedVariables collectVariables(Declarations declarations) {
 
 model::Type typeOf(const Variable& variable) {
   using TypeKind = model::Type::Kind;
-  
+
   switch (variable.representation) {
   case Representation::Boolean: return {.kind = TypeKind::Bool, .bits = 1, .isSigned = false};
   case Representation::Integer: return {.isSigned = !variable.isUnsigned};
-  
+
   case Representation::Real: return {.kind = TypeKind::Float};
   case Representation::Text:
-if (!variable.isArray) return {.kind = TypeKind::Char, .bits = 8, .isSigned = false};
-break;
-case Representation::Identity: break;
+    if (!variable.isArray) return {.kind = TypeKind::Char, .bits = 8, .isSigned = false};
+    break;
+  case Representation::Identity: break;
   }
   return {.kind = TypeKind::Pointer, .isSigned = false};
 }

@@ -112,6 +112,13 @@ std::optional<PairFacts> rangeWithoutPair(const Facts& facts, std::uint32_t a, s
                    left.min == left.max ? mayHold(right, left.min) : mayHold(left, right.min)};
 }
 
+std::optional<PairFacts> trackedPair(const Facts& facts, std::uint32_t a, std::uint32_t b) {
+  const std::uint64_t wanted = placeOf({.left = std::min(a, b), .right = std::max(a, b)});
+  const auto found = std::ranges::lower_bound(facts.pairs, wanted, {}, placeOf);
+  if (found == facts.pairs.end() || placeOf(*found) != wanted) return std::nullopt;
+  return a < b ? *found : mirrored(*found);
+}
+
 /// From a tracked pair of columns that move in step with `a` and `b`.
 std::optional<PairFacts> rangeByCopies(const Facts& facts, std::uint32_t a, std::uint32_t b) {
   const bool isFloat = facts.types[a].isFloat();
@@ -128,9 +135,13 @@ std::optional<PairFacts> rangeByCopies(const Facts& facts, std::uint32_t a, std:
     const bool equalSeen = shift == 0 ? tracked.equalSeen : min <= 0 && max >= 0;
     if (!found || !equalSeen) found = PairFacts{a, b, min, max, equalSeen};
   };
-  for (const PairFacts& tracked : facts.pairs) {
-    consider(tracked);
-    consider(mirrored(tracked));
+  std::vector<std::uint32_t> copiesOfB;
+  for (std::uint32_t right = 0; right < facts.columns.size(); ++right)
+    if (facts.hull.difference(b, right)) copiesOfB.push_back(right);
+  for (std::uint32_t left = 0; left < facts.columns.size(); ++left) {
+    if (!facts.hull.difference(a, left)) continue;
+    for (const std::uint32_t right : copiesOfB)
+      if (const auto tracked = trackedPair(facts, left, right)) consider(*tracked);
   }
   return found;
 }
@@ -254,10 +265,8 @@ Int numberOf(const model::Type& type, Word word) {
 }
 
 std::optional<PairFacts> Facts::pair(std::uint32_t a, std::uint32_t b) const {
-  const std::uint64_t wanted = placeOf({.left = std::min(a, b), .right = std::max(a, b)});
-  const auto found = std::ranges::lower_bound(pairs, wanted, {}, placeOf);
-  if (found == pairs.end() || placeOf(*found) != wanted) return derivedPair(*this, a, b);
-  return a < b ? *found : mirrored(*found);
+  const std::optional<PairFacts> tracked = trackedPair(*this, a, b);
+  return tracked ? tracked : derivedPair(*this, a, b);
 }
 
 void Facts::note(std::span<const Int> row) {
