@@ -2,6 +2,7 @@ tacit_library(cli PUBLIC
   tacit_base
   tacit_diff
   tacit_model
+  tacit_collect
   tacit_profile
   tacit_infer
   tacit_report

@@ -5,8 +5,14 @@ namespace tacit::cli {
 const std::vector<CommandEntry>& commands() {
   static const std::vector<CommandEntry> table = {
       // Gather.
+      {"learn", makeLearn,
+       "Watch runs of a program built with tacit-cc, and add them to the profile",
+       "tacit learn -- ./tests --quick\ntacit learn --fresh -j 4 --ctest build\n"
+       "tacit learn --timeout 10 --each commands.txt"},
       {"import", makeImport, "Add traces from Daikon's front ends or from PRECIS",
        "tacit import Stack.decls Stack.dtrace.gz\ntacit import --as csv - < calls.csv"},
+      {"merge", makeMerge, "Combine profiles from other jobs or machines",
+       "tacit merge job-1/.tacit job-2/.tacit --profile .tacit"},
 
       // Read.
       {"show", makeShow, "Print the contracts that the runs kept",

@@ -19,7 +19,9 @@ struct CommandEntry {
 const std::vector<CommandEntry>& commands();
 
 // Gather.
+CommandPtr makeLearn();
 CommandPtr makeImport();
+CommandPtr makeMerge();
 
 // Read.
 CommandPtr makeShow();

@@ -1,0 +1,130 @@
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/learner.h"
+#include "cli/output.h"
+#include "cli/run_options.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <sched.h>
+
+namespace tacit::cli {
+namespace {
+
+/// Runs that go side by side fill the cores themselves. One alone leaves all but its own and the
+/// collector's.
+unsigned spareThreads(std::size_t runsAtOnce) {
+  constexpr int kMostThatHelp = 3;
+  cpu_set_t cores;
+  if (runsAtOnce > 1 || ::sched_getaffinity(0, sizeof cores, &cores) != 0) return 0;
+  return std::clamp(CPU_COUNT(&cores) - 2, 0, kMostThatHelp);
+}
+
+std::string whyNothingWasRecorded(const Lesson& lesson, const collect::Totals& totals) {
+  const std::vector<std::string> warnings = collect::warnings(lesson.recording);
+  if (!warnings.empty()) return warnings.front();
+  if (totals.passed + totals.failed == 0 && !lesson.skips.empty())
+    return "every run was skipped, such as " + lesson.skips.front() + "; enable some";
+  if (lesson.recording.modules > 0)
+    return "no function with probes was called; check --tacit-only and --tacit-skip";
+  const std::string cause = "no program built with tacit-cc or tacit-c++ ran; ";
+  if (totals.passed == 0 && !lesson.failures.empty())
+    return cause + "check the build, and the failure of " + lesson.failures.front();
+  return cause + "rebuild from clean with CC=tacit-cc CXX=tacit-c++";
+}
+
+void sayTheFirstFew(std::string_view label, std::vector<std::string> lines) {
+  constexpr std::size_t kFew = 5;
+  std::ranges::sort(lines);
+  for (std::size_t i = 0; i < std::min(kFew, lines.size()); ++i)
+    say(fmt::format("{}: {}", label, lines[i]));
+  if (lines.size() > kFew) say(fmt::format("{}: {} more", label, withCommas(lines.size() - kFew)));
+}
+
+void sayWhatIsMissing(const Lesson& lesson) {
+  sayTheFirstFew("failed", lesson.failures);
+  sayTheFirstFew("skipped", lesson.skips);
+  std::vector<std::string> functions;
+  functions.reserve(lesson.skipped.size());
+  for (const model::Skipped& skipped : lesson.skipped)
+    functions.push_back(fmt::format("{} at {}:{} ({})", skipped.name, displayPath(skipped.file),
+                                    skipped.line, skipped.reason));
+  sayTheFirstFew("not recorded in full", std::move(functions));
+  for (const std::string& warning : collect::warnings(lesson.recording)) warn(warning);
+  if (lesson.tally.lostRows > lesson.recording.lostRows)
+    warn("left out " +
+         counted(lesson.tally.lostRows - lesson.recording.lostRows, "malformed sample") +
+         "; the program may write through a stray pointer, so try it with -fsanitize=address");
+}
+
+std::string closingLine(const Lesson& lesson, double seconds) {
+  const summary::Tally& tally = lesson.tally;
+  if (tally.passedRuns == 0)
+    return "learned nothing, since only passing runs train; '--outcome pass' counts any run as one";
+  const std::string line = fmt::format(
+      "learned from {}: {}, {}, {} {} in {:.1f} s", counted(tally.passedRuns, "run"),
+      counted(lesson.functions.size(), "function"), counted(lesson.loops.size(), "loop"),
+      roughly(tally.rows), tally.rows == 1 ? "sample" : "samples", seconds);
+  if (lesson.failures.empty()) return line;
+  return line + "; left out " + counted(lesson.failures.size(), "failing run");
+}
+
+class Learn final : public Command {
+public:
+  Options options() override {
+    return runOptions_.addTo(
+        {{"--record",
+          &record_,
+          "",
+          "What to record: the values of calls and iterations",
+          {"values"}},
+         {"--fresh", &fresh_, "", "Replace the profile instead of adding to it"}});
+  }
+
+  int run() override {
+    const auto start = std::chrono::steady_clock::now();
+    const collect::Options options = runOptions_.collectOptions();
+    const std::vector<collect::Run> runs = runOptions_.runs();
+    profile::Writer writer(profileFolder,
+                           fresh_ ? profile::Writer::Mode::Replace : profile::Writer::Mode::Add);
+    const auto [totals, lesson] = learnFrom(runs, options, writer);
+    if (!lesson.hasRows && totals.interruptedBy == 0)
+      throw Error("nothing was recorded: " + whyNothingWasRecorded(lesson, totals));
+
+    sayWhatIsMissing(lesson);
+    for (const std::string& notice : writer.finish()) say(notice);
+    if (totals.interruptedBy != 0)
+      say(fmt::format("interrupted after {} of {}",
+                      withCommas(totals.passed + totals.failed + totals.skipped),
+                      counted(runs.size(), "run")));
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    if (lesson.hasRows) say(closingLine(lesson, time.count()));
+
+    if (totals.interruptedBy != 0) return 128 + totals.interruptedBy;
+    if (runOptions_.isOneCommand()) return lesson.lastStatus;
+    return totals.failed > 0 ? kFinding : kSuccess;
+  }
+
+private:
+  static std::pair<collect::Totals, Lesson> learnFrom(std::span<const collect::Run> runs,
+                                                      const collect::Options& options,
+                                                      profile::Writer& writer) {
+    const std::size_t runsAtOnce = std::min<std::size_t>(options.jobs, runs.size());
+    Learner learner(runs, writer, {.extraThreads = spareThreads(runsAtOnce)});
+    const collect::Totals totals = collect::collect(runs, options, learner);
+    return {totals, learner.finish()};
+  }
+
+  RunOptions runOptions_;
+  std::string record_ = "values";
+  bool fresh_ = false;
+};
+
+} // namespace
+
+CommandPtr makeLearn() { return std::make_unique<Learn>(); }
+
+} // namespace tacit::cli

@@ -1,0 +1,156 @@
+#include "cli/learner.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+
+#include <algorithm>
+
+namespace tacit::cli {
+namespace {
+
+constexpr std::chrono::seconds kShortestTimeBetweenSaves(2);
+/// Saving takes at most one part in this many of the time.
+constexpr int kTimeToSaveRatio = 30;
+
+void addUp(collect::Recording& total, const collect::Recording& run) {
+  total.modules += run.modules;
+  total.lostRows += run.lostRows;
+  total.damaged |= run.damaged;
+  total.outlived |= run.outlived;
+  total.mismatched.insert(run.mismatched.begin(), run.mismatched.end());
+  total.displaced.insert(run.displaced.begin(), run.displaced.end());
+}
+
+std::string describeEnd(const collect::Run& run, const collect::RunResult& result) {
+  constexpr std::size_t kLongestQuote = 120;
+  const std::vector<std::string_view> lines = splitLines(trimmed(result.output));
+  std::string text = run.name + " (" + result.reason;
+  if (!lines.empty()) text += ": " + std::string(trimmed(lines.back()).substr(0, kLongestQuote));
+  return text + ")";
+}
+
+} // namespace
+
+void Learner::Desk::settle() {
+  if (!unsettled) return;
+  unsettled = false;
+  if (outcome == collect::Outcome::Skipped)
+    folder.abandonRun();
+  else
+    folder.endRun(outcome == collect::Outcome::Passed, lostRows);
+}
+
+class Learner::Lease final : public model::RowSink {
+public:
+  Lease(Learner& learner, Desk& desk) : learner_(learner), desk_(desk) {}
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+
+  ~Lease() override {
+    {
+      const std::scoped_lock lock(desk_.mutex);
+      desk_.unsettled = true;
+      desk_.outcome = outcome_;
+      desk_.lostRows = lostRows_;
+    }
+    const std::scoped_lock lock(learner_.mutex_);
+    learner_.vacant_.push_back(&desk_);
+  }
+
+  void addModule(const std::string& program, std::uint32_t firstPoint,
+                 const model::ModulePtr& module) override {
+    const std::scoped_lock lock(desk_.mutex);
+    desk_.folder.addModule(program, firstPoint, module);
+  }
+
+  void addRows(std::uint32_t thread, std::span<const wire::Word> rows) override {
+    const std::scoped_lock lock(desk_.mutex);
+    desk_.folder.addRows(thread, rows);
+    hasRows_ |= !rows.empty();
+  }
+
+  /// Says whether the run has rows that count. Without this call it was interrupted.
+  bool conclude(const collect::RunResult& result) {
+    if (!result.recording.damaged) outcome_ = result.outcome;
+    lostRows_ = result.recording.lostRows;
+    return hasRows_ && outcome_ != collect::Outcome::Skipped;
+  }
+
+private:
+  Learner& learner_;
+  Desk& desk_;
+  bool hasRows_ = false;
+  collect::Outcome outcome_ = collect::Outcome::Skipped;
+  std::uint64_t lostRows_ = 0;
+};
+
+Learner::Learner(std::span<const collect::Run> runs, profile::Writer& writer,
+                 const summary::FolderOptions& options)
+    : writer_(writer), options_(options), line_(runs),
+      nextSave_(Clock::now() + kShortestTimeBetweenSaves) {}
+
+std::unique_ptr<model::RowSink> Learner::begin(const collect::Run& /*run*/) {
+  Desk* desk = nullptr;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (vacant_.empty()) vacant_.push_back(&desks_.emplace_back(options_));
+    desk = vacant_.back();
+    vacant_.pop_back();
+  }
+  const std::scoped_lock lock(desk->mutex);
+  desk->settle();
+  return std::make_unique<Lease>(*this, *desk);
+}
+
+void Learner::end(const collect::Run& run, const collect::RunResult& result,
+                  std::unique_ptr<model::RowSink> sink) {
+  if (sink) lesson_.hasRows |= static_cast<Lease&>(*sink).conclude(result);
+  addUp(lesson_.recording, result.recording);
+  lesson_.lastStatus = result.status;
+  if (result.outcome == collect::Outcome::Failed)
+    lesson_.failures.push_back(describeEnd(run, result));
+  if (result.outcome == collect::Outcome::Skipped)
+    lesson_.skips.push_back(describeEnd(run, result));
+}
+
+void Learner::progress(const collect::Progress& progress) {
+  line_.update(progress);
+  const Clock::time_point start = Clock::now();
+  if (start < nextSave_ || progress.finished == progress.total) return;
+  save();
+  const Clock::time_point now = Clock::now();
+  nextSave_ =
+      now + std::max<Clock::duration>(kShortestTimeBetweenSaves, kTimeToSaveRatio * (now - start));
+}
+
+void Learner::count(const summary::Recording& recording) {
+  lesson_.tally += recording.tally;
+  for (const auto& [fingerprint, summary] : recording.summaries) {
+    const bool isLoop = summary.point->kind == model::Point::Kind::Loop;
+    (isLoop ? lesson_.loops : lesson_.functions).insert(stableHash(summary.point->identity()));
+  }
+  for (const summary::LoadedModule& loaded : recording.modules)
+    lesson_.skipped.insert(loaded.module->skipped.begin(), loaded.module->skipped.end());
+}
+
+void Learner::save() {
+  if (!lesson_.hasRows) return;
+  std::vector<summary::Recording> recordings;
+  {
+    const std::scoped_lock listLock(mutex_);
+    for (Desk& desk : desks_) {
+      const std::scoped_lock lock(desk.mutex);
+      desk.settle();
+      std::ranges::move(desk.folder.take(), std::back_inserter(recordings));
+    }
+  }
+  for (const summary::Recording& recording : recordings) count(recording);
+  writer_.add(std::move(recordings));
+}
+
+Lesson Learner::finish() {
+  save();
+  return std::move(lesson_);
+}
+
+} // namespace tacit::cli

@@ -1,0 +1,77 @@
+// Folds the runs that `collect` starts, and saves those that have ended from time to time.
+#pragma once
+
+#include "cli/progress_line.h"
+#include "collect/collect.h"
+#include "profile/profile.h"
+
+#include <deque>
+#include <mutex>
+
+namespace tacit::cli {
+
+/// What a session's runs came to.
+struct Lesson {
+  /// Of what was saved.
+  summary::Tally tally;
+  /// Hashes of the identities of the points that had rows.
+  std::set<std::uint64_t> functions;
+  std::set<std::uint64_t> loops;
+  std::set<model::Skipped> skipped;
+  /// Of all the runs together.
+  collect::Recording recording;
+  /// Whether any run gave a row. Until then the profile is left alone.
+  bool hasRows = false;
+  /// A line for each run that failed, and for each that was skipped.
+  std::vector<std::string> failures;
+  std::vector<std::string> skips;
+  int lastStatus = 0;
+};
+
+class Learner final : public collect::Observer {
+public:
+  Learner(std::span<const collect::Run> runs, profile::Writer& writer,
+          const summary::FolderOptions& options);
+
+  std::unique_ptr<model::RowSink> begin(const collect::Run& run) override;
+  void end(const collect::Run& run, const collect::RunResult& result,
+           std::unique_ptr<model::RowSink> sink) override;
+  void progress(const collect::Progress& progress) override;
+
+  /// Saves the rest.
+  Lesson finish();
+
+private:
+  using Clock = std::chrono::steady_clock;
+
+  /// Serves one run at a time.
+  struct Desk {
+    explicit Desk(const summary::FolderOptions& options) : folder(options) {}
+    /// Ends the last run. That is left to the next user, since runs are handed back one by one.
+    void settle();
+
+    std::mutex mutex;
+    summary::Folder folder;
+    bool unsettled = false;
+    /// Of the last run. `Skipped` if its rows are not to be used.
+    collect::Outcome outcome = collect::Outcome::Skipped;
+    std::uint64_t lostRows = 0;
+  };
+  class Lease;
+
+  void save();
+  void count(const summary::Recording& recording);
+
+  profile::Writer& writer_;
+  summary::FolderOptions options_;
+  ProgressLine line_;
+  Lesson lesson_;
+  Clock::time_point nextSave_;
+
+  /// Guards the two lists.
+  std::mutex mutex_;
+  std::deque<Desk> desks_;
+  std::vector<Desk*> vacant_;
+};
+
+} // namespace tacit::cli

@@ -1,0 +1,36 @@
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/progress_line.h"
+#include "profile/profile.h"
+
+namespace tacit::cli {
+namespace {
+
+class Merge final : public Command {
+public:
+  Options options() override {
+    return {
+        {"DIR", &sources_, "", "The profiles to add to the one that --profile names", {}, true}};
+  }
+
+  int run() override {
+    const std::vector<std::filesystem::path> sources(sources_.begin(), sources_.end());
+    const profile::Merged merged = profile::merge(sources, profileFolder);
+    for (const std::string& notice : merged.notices) say(notice);
+    const summary::Tally& tally = merged.tally;
+    say("merged " + counted(sources.size(), "profile") + ": " + profileFolder + " now holds " +
+        counted(tally.passedRuns, "passing run") + " and " + roughly(tally.rows) +
+        (tally.rows == 1 ? " sample" : " samples"));
+    return kSuccess;
+  }
+
+private:
+  std::vector<std::string> sources_;
+};
+
+} // namespace
+
+CommandPtr makeMerge() { return std::make_unique<Merge>(); }
+
+} // namespace tacit::cli

@@ -1,0 +1,31 @@
+// One line on a terminal that says how far the runs have come, and is gone afterwards.
+#pragma once
+
+#include "collect/collect.h"
+
+#include <chrono>
+#include <string>
+
+namespace tacit::cli {
+
+class ProgressLine {
+public:
+  /// A run that shares the terminal gets no line, which would garble its output.
+  explicit ProgressLine(std::span<const collect::Run> runs);
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void update(const collect::Progress& progress);
+
+private:
+  bool enabled_;
+  bool shown_ = false;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point lastShown_ = start_;
+};
+
+/// "812", "4,210", "2.1 M".
+std::string roughly(std::uint64_t number);
+
+} // namespace tacit::cli
