@@ -15,6 +15,7 @@ constexpr int kTimeToSaveRatio = 30;
 void addUp(collect::Recording& total, const collect::Recording& run) {
   total.modules += run.modules;
   total.lostRows += run.lostRows;
+  total.lostModules += run.lostModules;
   total.damaged |= run.damaged;
   total.outlived |= run.outlived;
   total.mismatched.insert(run.mismatched.begin(), run.mismatched.end());
