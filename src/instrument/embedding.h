@@ -1,0 +1,21 @@
+// Puts a module's description in its object file, and has it registered at start-up.
+#pragma once
+
+#include "instrument/runtime.h"
+
+namespace tacit::instrument {
+
+/// A function that has probes.
+struct Probed {
+  Function* original = nullptr;
+  Function* clone = nullptr;
+  std::uint32_t point = 0;
+};
+
+/// Also connects each original to its clone.
+void embed(llvm::Module& module, Runtime& runtime, const model::Module& description,
+           llvm::ArrayRef<Probed> functions);
+
+bool isInstrumented(const llvm::Module& module);
+
+} // namespace tacit::instrument

@@ -1,0 +1,134 @@
+#include "instrument/instrumenter.h"
+
+#include "base/error.h"
+#include "instrument/clone.h"
+#include "instrument/describe.h"
+#include "instrument/eligibility.h"
+#include "instrument/embedding.h"
+#include "instrument/prepare.h"
+#include "instrument/probes.h"
+#include "model/validate.h"
+
+#include <llvm/IR/Verifier.h>
+
+namespace tacit::instrument {
+namespace {
+
+class Instrumenter {
+public:
+  Instrumenter(llvm::Module& module, const Options& options)
+      : module_(module), facts_(module, options), runtime_(module) {}
+
+  void run();
+
+private:
+  bool instrument(Function& original);
+  std::vector<model::Point> probe(const Function& original, Function& clone);
+  model::Point distinctHeading(const Subject& subject);
+  void list(const Function& function, std::uint32_t line, std::string reason);
+  void noteSource(const llvm::DIFile* file);
+
+  llvm::Module& module_;
+  ModuleFacts facts_;
+  Runtime runtime_;
+  model::Module description_;
+  std::vector<Probed> probed_;
+  llvm::StringMap<unsigned> identities_;
+};
+
+void Instrumenter::list(const Function& function, std::uint32_t line, std::string reason) {
+  const llvm::DISubprogram& source = *function.getSubprogram();
+  description_.skipped.push_back({facts_.names.nameOf(source), pathOf(source.getFile()),
+                                  line != 0 ? line : source.getLine(), std::move(reason)});
+}
+
+void Instrumenter::noteSource(const llvm::DIFile* file) {
+  const std::string path = pathOf(file);
+  if (file == nullptr ||
+      std::ranges::count(description_.sources, path, &model::SourceFile::path) != 0)
+    return;
+  const auto checksum = file->getChecksum();
+  description_.sources.push_back({path, checksum ? checksum->Value.str() : ""});
+}
+
+/// Two lambdas, or two versions of a function for different processors, may read the same.
+model::Point Instrumenter::distinctHeading(const Subject& subject) {
+  model::Point heading = headingOf(subject);
+  if (const unsigned count = ++identities_[heading.identity()]; count > 1)
+    heading.signature += " #" + std::to_string(count);
+  return heading;
+}
+
+/// Gives the function's point and then those of its loops. Throws `Error` for a flaw in them.
+std::vector<model::Point> Instrumenter::probe(const Function& original, Function& clone) {
+  splitPrologue(clone);
+  expandLibraryCalls(clone, facts_.library);
+  separateEdges(clone);
+  Subject subject(facts_, original, clone);
+  const model::Point heading = distinctHeading(subject);
+  const bool jumpsBack = original.callsFunctionThatReturnsTwice();
+  std::deque<Draft> drafts = describe(subject, heading, /*withBody=*/!jumpsBack);
+  if (frameWordsOf(drafts) > wire::kMaxFrameWords)
+    drafts = describe(subject, heading, /*withBody=*/false);
+  if (!drafts.back().hasBody)
+    list(original, 0,
+         std::string("only its entry and exit are seen: ") +
+             (jumpsBack ? "it calls setjmp or vfork" : "its paths are too long"));
+  for (const Region* region : subject.regions.insideOut())
+    if (region->kind == Region::Kind::Tangle && region->parent->kind != Region::Kind::Tangle)
+      list(original, region->line(),
+           "this loop is not looked into: it can be entered in the middle");
+
+  for (const Draft& draft : drafts) model::validate(draft.point);
+  addProbes(runtime_, drafts, description_.points.size());
+  std::vector<model::Point> points(drafts.size());
+  for (Draft& draft : drafts) points[draft.point.ordinal] = std::move(draft.point);
+  return points;
+}
+
+bool Instrumenter::instrument(Function& original) {
+  if (const auto obstacle = obstacleIn(original)) {
+    list(original, 0, *obstacle);
+    return false;
+  }
+  Function& clone = cloneFunction(original);
+  try {
+    std::vector<model::Point> points = probe(original, clone);
+    reportFrees(runtime_, clone);
+    finishClone(clone, facts_.options.debugInfo);
+    std::string fault;
+    if (llvm::raw_string_ostream out(fault); llvm::verifyFunction(clone, &out))
+      throw Error(StringRef(fault).split('\n').first.str());
+    probed_.push_back({&original, &clone, static_cast<std::uint32_t>(description_.points.size())});
+    for (model::Point& point : points)
+      description_.points.push_back(std::make_shared<const model::Point>(std::move(point)));
+    noteSource(original.getSubprogram()->getFile());
+    return true;
+  } catch (const Error& error) {
+    eraseClone(clone);
+    list(original, 0,
+         std::string("its probes came out wrong, which is a bug in Tacit: ") + error.what());
+    return false;
+  }
+}
+
+void Instrumenter::run() {
+  std::vector<Function*> plain;
+  for (Function* function : llvm::to_vector(llvm::make_pointer_range(module_)))
+    if (!isWanted(*function, facts_) || !instrument(*function)) plain.push_back(function);
+  for (Function* function : plain) reportFrees(runtime_, *function);
+  if (description_.points.empty() && description_.skipped.empty()) return;
+  description_.name = pathOf((*module_.debug_compile_units_begin())->getFile());
+  embed(module_, runtime_, description_, probed_);
+}
+
+} // namespace
+
+void instrumentModule(llvm::Module& module, const Options& options) {
+  if (module.debug_compile_units().empty()) return;
+  if (!isInstrumented(module)) Instrumenter(module, options).run();
+  if (options.debugInfo == Options::DebugInfo::None) llvm::StripDebugInfo(module);
+  if (options.debugInfo == Options::DebugInfo::Lines) llvm::stripNonLineTableDebugInfo(module);
+}
+
+} // namespace tacit::instrument

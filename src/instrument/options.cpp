@@ -1,0 +1,58 @@
+#include "instrument/options.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fnmatch.h>
+
+namespace tacit::instrument {
+namespace {
+
+bool globMatches(const std::string& glob, const std::string& function, const std::string& path) {
+  const auto matches = [](const std::string& pattern, const std::string& text) {
+    return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+  };
+  const std::string relative = glob.starts_with("./") ? glob.substr(2) : glob;
+  // A bare word such as `parse*` means a function or a file, and never a folder above the project.
+  if (relative.find('/') == std::string::npos)
+    return matches(glob, function) || matches(relative, path.substr(path.rfind('/') + 1));
+  return matches(glob, path) || matches("*/" + relative, path);
+}
+
+} // namespace
+
+Options Options::parse(std::string_view text) {
+  Options options;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    const std::string_view name = line.substr(0, line.find('='));
+    const std::string value(line.substr(std::min(name.size() + 1, line.size())));
+    if (name == "only") options.only.push_back(value);
+    if (name == "skip") options.skip.push_back(value);
+    if (name == "debug" && value != "full")
+      options.debugInfo = value == "lines" ? DebugInfo::Lines : DebugInfo::None;
+    if (name == "system" && !value.empty()) {
+      std::error_code ignored;
+      const auto folder = std::filesystem::absolute(value, ignored) / "";
+      if (!ignored) options.systemFolders.push_back(folder.lexically_normal());
+    }
+  }
+  return options;
+}
+
+bool Options::isSystemFile(const std::string& path) const {
+  // Clang reaches the C++ headers through `/bin/../lib/gcc/.../../../include`.
+  const std::string underUsr = "/usr" + path;
+  return std::ranges::any_of(systemFolders, [&](const std::string& folder) {
+    return path.starts_with(folder) || underUsr.starts_with(folder + "c++/");
+  });
+}
+
+bool Options::selects(const std::string& function, const std::string& path) const {
+  const auto matches = [&](const std::string& glob) { return globMatches(glob, function, path); };
+  return (only.empty() || std::ranges::any_of(only, matches)) &&
+         std::ranges::none_of(skip, matches);
+}
+
+} // namespace tacit::instrument

@@ -1,0 +1,29 @@
+// What the compiler wrapper asks of the pass.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tacit::instrument {
+
+struct Options {
+  enum class DebugInfo : std::uint8_t { None, Lines, Full };
+
+  std::vector<std::string> only;
+  std::vector<std::string> skip;
+  /// Folders whose headers are not the user's, each ending in a slash.
+  std::vector<std::string> systemFolders{"/usr/include/", "/usr/local/include/", "/usr/lib/"};
+  /// How much to keep once the pass is done with it.
+  DebugInfo debugInfo = DebugInfo::Full;
+
+  /// Reads the format of `wire/pass_options.h`.
+  static Options parse(std::string_view text);
+
+  bool isSystemFile(const std::string& path) const;
+  /// A glob may match the function's name, or the file's path from any folder on.
+  bool selects(const std::string& function, const std::string& path) const;
+};
+
+} // namespace tacit::instrument

@@ -1,0 +1,72 @@
+#include "instrument/type_views.h"
+
+namespace tacit::instrument {
+namespace {
+
+constexpr std::size_t kMostRelatedFields = 6;
+
+bool isPublicMethod(const llvm::DISubprogram& method, const DICompositeType& owner) {
+  const llvm::DISubprogram* declaration =
+      method.getDeclaration() != nullptr ? method.getDeclaration() : &method;
+  if (declaration->isPrivate() || declaration->isProtected()) return false;
+  return declaration->isPublic() || owner.getTag() != llvm::dwarf::DW_TAG_class_type;
+}
+
+void addBases(const DICompositeType& record, std::vector<std::string>& bases) {
+  for (const llvm::DINode* element : record.getElements()) {
+    const auto* part = dyn_cast<DIDerivedType>(element);
+    const DICompositeType* base =
+        part != nullptr && isBase(*part) ? asRecord(part->getBaseType()) : nullptr;
+    if (base == nullptr || llvm::is_contained(bases, recordName(base))) continue;
+    bases.push_back(recordName(base));
+    addBases(*base, bases);
+  }
+}
+
+} // namespace
+
+Role roleOf(const Function& function) {
+  const llvm::DISubprogram& source = *function.getSubprogram();
+  const auto* owner = dyn_cast_or_null<DIType>(source.getScope());
+  if (owner == nullptr) return Role::Ordinary;
+  if (source.getName().starts_with("~")) return Role::Destructor;
+  return withoutTemplateArguments(source.getName()) == withoutTemplateArguments(owner->getName())
+             ? Role::Constructor
+             : Role::Ordinary;
+}
+
+std::optional<model::TypeView> viewThrough(const Subject& subject, const Variable& parameter,
+                                           const Place& object) {
+  const DICompositeType* record = asRecord(object.type);
+  if (record == nullptr) return std::nullopt;
+  const Function& function = subject.original;
+  const bool isPublic =
+      subject.isCxx ? parameter.isThis() && isPublicMethod(*function.getSubprogram(), *record)
+                    : function.hasExternalLinkage() && function.hasDefaultVisibility();
+  model::TypeView view{.type = recordName(object.type),
+                       .file = pathOf(record->getFile()),
+                       .line = record->getLine(),
+                       .object = object.expr,
+                       .onEntry = roleOf(function) != Role::Constructor,
+                       .onExit = roleOf(function) != Role::Destructor};
+  if (!isPublic || view.type.empty() || subject.module.options.isSystemFile(view.file))
+    return std::nullopt;
+  addBases(*record, view.bases);
+  return view;
+}
+
+void uniteFieldsOfView(Flows& flows, llvm::ArrayRef<Cell> fields) {
+  // Integers go together, and so do pointers to things of one size.
+  std::map<std::uint32_t, std::vector<Flow>> kinds;
+  for (const Cell& field : fields) {
+    if (field.type.kind == model::Type::Kind::Integer && field.type.bits > 1)
+      kinds[0].push_back(field.flow);
+    if (field.type.isPointer() && field.type.pointeeSize != 0 && field.type.pointeeSize <= 8)
+      kinds[field.type.pointeeSize].push_back(field.flow);
+  }
+  for (const auto& [kind, members] : kinds)
+    for (const Flow member : llvm::ArrayRef(members).take_front(kMostRelatedFields))
+      flows.unite(members.front(), member);
+}
+
+} // namespace tacit::instrument
