@@ -8,15 +8,18 @@
 namespace tacit::cli {
 
 Options RunOptions::addTo(Options options) {
-  options.insert(
-      options.end(),
-      {{"--each", &each_, "FILE", "Run each line of FILE as a shell command"},
-       {"--ctest", &ctest_, "DIR", "Run each CTest test of the build in DIR"},
-       {"-j,--jobs", &jobs_, "N", "How many runs go at once (default 1)"},
-       {"--timeout", &timeout_, "SECONDS", "Stop and fail a run that takes longer"},
-       {"--outcome", &outcome_, "", "Count every run so, whatever its status", {"pass", "fail"}},
-       {"--junit", &junit_, "FILE", "Take the outcomes from a JUnit report"},
-       {"--", &command_, "COMMAND ARG...", "Run this one command"}});
+  options.insert(options.end(),
+                 {{"--each", &each_, "FILE", "Run each line of FILE as a shell command"},
+                  {"--ctest", &ctest_, "DIR", "Run each CTest test of the build in DIR"},
+                  {"-j,--jobs", &jobs_, "N", "How many runs go at once (default 1)"},
+                  {"--timeout", &timeout_, "SECONDS", "Stop and fail a run that takes longer"},
+                  {"--outcome",
+                   &outcome_,
+                   "",
+                   "Give every run this outcome, whatever its status",
+                   {"pass", "fail"}},
+                  {"--junit", &junit_, "FILE", "Take the outcomes from a JUnit report"},
+                  {"--", &command_, "COMMAND ARG...", "Run this one command"}});
   return options;
 }
 
