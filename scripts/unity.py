@@ -1,6 +1,6 @@
-"""Groups the build's sources into one file per folder, for clang-tidy.
+"""Groups the build's sources into one file per library or program, for clang-tidy.
 
-Nearly all of clang-tidy's time goes on the headers, which a folder's files share.
+Nearly all of clang-tidy's time goes on the headers, which such files share.
 """
 
 import json
@@ -10,11 +10,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-# Such a file cannot share a unit with another: it is a program, or includes itself once for each
-# instruction set.
-STANDS_ALONE = re.compile(r"^int main\(|LLVMFuzzerTestOneInput|HWY_TARGET_INCLUDE", re.MULTILINE)
+# A file that names this includes itself once for each instruction set, so it stands alone.
+SELF_INCLUSION = "HWY_TARGET_INCLUDE"
+TARGET = re.compile(r"CMakeFiles/([^/]+)\.dir/")
 FLAGS_WITH_VALUE = {"-isystem", "-include"}
-FLAG_PREFIXES = ("-I", "-D", "-std=", "-W", "-fno-")
+# Warnings are the build's business.
+FLAG_PREFIXES = ("-I", "-D", "-std=", "-fno-")
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,14 @@ def units(root: Path, build: Path, wanted: set[Path]) -> list[Unit]:
     """Writes the unity files for those of the `wanted` files that the build compiles."""
     database = json.loads((build / "compile_commands.json").read_text())
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in database}
-    groups: dict[Path, list[Path]] = defaultdict(list)
+    groups: dict[str, list[Path]] = defaultdict(list)
     for source in sorted(wanted & commands.keys()):
-        alone = source.suffix != ".cpp" or STANDS_ALONE.search(source.read_text())
-        groups[source if alone else source.parent].append(source)
+        alone = source.suffix != ".cpp" or SELF_INCLUSION in source.read_text(errors="replace")
+        part = source.name if alone else TARGET.findall(commands[source])[0]
+        groups[str(source.parent.relative_to(root) / part)].append(source)
 
     result = []
-    for key, sources in groups.items():
-        name = str(key.relative_to(root))
+    for name, sources in groups.items():
         flags = dict.fromkeys(flag for file in sources for flag in parsing_flags(commands[file]))
         file = sources[0] if len(sources) == 1 else write_unity(build / "lint" / name, sources)
         result.append(Unit(name, file, [word for flag in flags for word in flag]))
