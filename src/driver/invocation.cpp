@@ -67,7 +67,7 @@ public:
     const std::string_view suffix = path.substr(std::min(path.rfind('.'), path.size()));
     const bool header =
         language_ == "none" ? isIn(kHeaderSuffixes, suffix) : language_.ends_with("-header");
-    hasLinkInput_ |= !header;
+    if (!header) hasLinkInput_ = true;
   }
 
   void option(std::string_view name, std::string_view value) {

@@ -11,7 +11,7 @@ add_compile_options(${TACIT_WARNINGS} -O2 -fno-exceptions -fno-rtti -fno-builtin
                     -fvisibility=hidden -ftls-model=initial-exec)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(absent|interpose)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/interpose\\.cpp$")
 add_library(tacit_runtime_objects OBJECT ${sources})
 
 # A program holds the runtime and exports it. A shared library depends on the shared runtime, which
@@ -22,7 +22,7 @@ set_target_properties(tacit-runtime-shared PROPERTIES OUTPUT_NAME tacit-runtime 
 target_link_options(tacit-runtime-shared PRIVATE -nostdlib++ LINKER:-z,nodelete,-z,now,-z,defs
                     LINKER:--as-needed)
 
-add_library(tacit-runtime-absent STATIC absent.cpp)
+add_library(tacit-runtime-absent STATIC absent.c)
 
 add_custom_target(tacit_runtime DEPENDS tacit-runtime tacit-runtime-shared tacit-runtime-absent)
 

@@ -36,7 +36,7 @@ void copyBlocks() {
   const long address = systemCall(SYS_mmap, 0, count * sizeof(wire::Block), PROT_READ | PROT_WRITE,
                                   MAP_PRIVATE | MAP_ANONYMOUS, -1);
   if (address < 0) return;
-  copies.blocks = reinterpret_cast<wire::Block*>(address); // NOLINT(performance-no-int-to-ptr)
+  copies.blocks = reinterpret_cast<wire::Block*>(address);
   wire::Block* copy = copies.blocks;
   for (const Lane& lane : lanes) {
     forEachBlock(lane, *process.arena, [&](std::uint32_t index) {

@@ -68,7 +68,7 @@ wire::Arena* mapArena() {
   systemCall(SYS_close, file);
   if (address < 0) return nullptr;
   systemCall(SYS_madvise, address, sizeof(wire::Arena), MADV_DONTDUMP);
-  return reinterpret_cast<wire::Arena*>(address); // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<wire::Arena*>(address);
 }
 
 void findCollector() {

@@ -65,7 +65,7 @@ protected:
 TEST_F(Recorded, RowsKeepTheirOrderThroughAFullRing) {
   wire::Word next = 0;
   forEachRow(run("count 200000"),
-             [&](wire::RowHeader, wire::Word value) { next += value == next; });
+             [&](wire::RowHeader, wire::Word value) { next += value == next ? 1 : 0; });
   EXPECT_EQ(next, 200000);
 }
 

@@ -1,0 +1,16 @@
+// Stands in for the runtime in a program that has no libc. No flag is ever set, so the other entry
+// points are never called and need only exist.
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+void __tacit_register(void) {}
+void __tacit_enter(void) __attribute__((alias("__tacit_register")));
+void __tacit_commit(void) __attribute__((alias("__tacit_register")));
+void __tacit_leave(void) __attribute__((alias("__tacit_register")));
+void __tacit_abandon(void) __attribute__((alias("__tacit_register")));
+void __tacit_snapshot(void) __attribute__((alias("__tacit_register")));
+void __tacit_reread(void) __attribute__((alias("__tacit_register")));
+void __tacit_read_sequence(void) __attribute__((alias("__tacit_register")));
+void __tacit_append_sequence(void) __attribute__((alias("__tacit_register")));
+void __tacit_note_free(void) __attribute__((alias("__tacit_register")));
+void __tacit_note_call(void) __attribute__((alias("__tacit_register")));
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
