@@ -27,6 +27,7 @@ constexpr std::string_view kMakesNoCode =
     " -E -M -MM -fsyntax-only --analyze --dependencies --preprocess --user-dependencies ";
 constexpr std::string_view kMakesNoProgram =
     " -S -c -emit-ast -r --assemble --compile --emit-static-lib --precompile ";
+constexpr std::string_view kNamesSystemFolder = " -cxx-isystem -idirafter -isystem ";
 constexpr std::string_view kHeaderSuffixes = " .H .h .hh .hpp .hxx ";
 constexpr std::string_view kNoDebug = " -g0 -ggdb0 ";
 constexpr std::string_view kLineDebug =
@@ -120,6 +121,7 @@ public:
     if (call.instruments && makesProgram_ && hasLinkInput_) call.link = link();
     // gcov reads the line tables after our pass.
     call.debug = covers_ ? std::max(debug_, Debug::Lines) : debug_;
+    call.systemFolders = systemFolders_;
     call.sanitizes = !sanitizers_.empty();
     call.needsLifetimeMarkers = std::ranges::any_of(sanitizers_, [](const std::string& name) {
       return name.ends_with("address") || name.ends_with("memory");
@@ -159,6 +161,7 @@ private:
 
   std::string language_ = "none";
   std::set<std::string> sanitizers_;
+  std::vector<std::string> systemFolders_;
   Debug debug_ = Debug::None;
   bool hasInput_ = false;
   bool hasLinkInput_ = false;

@@ -15,6 +15,8 @@ struct Invocation {
   Arguments forwarded;
   /// Our own flags, as the pass takes them: `only=*.c`.
   std::vector<std::string> passOptions;
+  /// The folders that the command marks as holding system headers.
+  std::vector<std::string> systemFolders;
   /// False if it only preprocesses or prints, or builds for another machine.
   bool instruments = false;
   Link link = Link::None;

@@ -32,6 +32,8 @@ void addProbes(Additions& ours, const Invocation& call) {
   ours.add("-Xclang",
            {"-fpass-plugin=" + ours.part(wire::kPassFile), "-debug-info-kind=standalone"});
   if (call.debug == Debug::None) ours.add("-Xclang", {"-dwarf-version=5"});
+  // It would replace the declarations of variables before our pass can read them.
+  ours.add("-Xclang", {"-fexperimental-assignment-tracking=disabled"});
   // Their cleanup blocks would add conditions that the source does not have.
   if (!call.needsLifetimeMarkers) ours.add("-Xclang", {"-disable-lifetime-markers"});
 }
@@ -74,6 +76,8 @@ Plan planCompilation(const Invocation& call, const Toolchain& toolchain) {
 
   constexpr std::array kDebugNames = {"none", "lines", "full"};
   for (const std::string& option : call.passOptions) plan.passOptions += option + "\n";
+  for (const std::string& folder : call.systemFolders)
+    plan.passOptions += "system=" + folder + "\n";
   plan.passOptions += std::string("debug=") + kDebugNames.at(static_cast<int>(call.debug)) + "\n";
   return plan;
 }

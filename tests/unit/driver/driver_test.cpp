@@ -49,6 +49,11 @@ TEST(Driver, TellsThePassWhichDebugInformationWasAskedFor) {
   EXPECT_EQ(plan("-c a.c -g0 -gdwarf-4 -gz").passOptions, "debug=full\n");
 }
 
+TEST(Driver, TellsThePassWhereSystemHeadersAre) {
+  EXPECT_EQ(plan("-c a.c -isystem one -I mine -isystemtwo --sysroot=/r").passOptions,
+            "system=one\nsystem=two\nsystem=/r/usr/include\ndebug=none\n");
+}
+
 TEST(Driver, KeepsLifetimeMarkersForTheSanitizersThatUseThem) {
   const auto disabled = Contains("-disable-lifetime-markers");
   EXPECT_THAT(plan("-c a.c -fsanitize=undefined").command, disabled);
