@@ -120,6 +120,8 @@ void rejectExtra(const std::string& word, const Options& options, const std::str
   for (const Option& option : options)
     if (!isPositional(option) && !isTrailing(option)) known.push_back(longName(option));
   const std::string given = word.substr(0, word.find('='));
+  if (!word.starts_with("--") && word.find_first_of(" <>=") != std::string::npos)
+    throw Error("'" + word + "' reads as an option; put '--' before it");
   throw Error("unknown option '" + given + "'" +
               (given.size() > 2 ? suggestion(given, known, seeHelp) : seeHelp));
 }

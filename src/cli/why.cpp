@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "model/syntax.h"
 #include "report/explanations.h"
+#include "spec/bind.h"
 
 #include <algorithm>
 
@@ -13,6 +14,22 @@ bool isUnrecorded(const report::PointExplanations& point) {
   return std::ranges::all_of(point.explanations, [](const infer::Explanation& each) {
     return each.verdict == infer::Explanation::Verdict::NotRecorded;
   });
+}
+
+/// Reads the claim as a line of a spec, which resolves enumerators and finds misspelt names.
+std::vector<infer::Explanation> explained(const summary::Summaries& summaries,
+                                          const model::Contract& contract,
+                                          const model::Claim& claim) {
+  if (!contract.point)
+    return infer::explain(summaries, contract, claim.role, claim.when, claim.holds);
+  const spec::Entry entry{.lines = {{.when = claim.when, .holds = claim.holds}}};
+  const spec::BoundLine bound = spec::bind({}, entry, *contract.point).front();
+  std::vector<infer::Explanation> answers =
+      infer::explain(summaries, contract, claim.role, bound.invariant.when, bound.invariant.holds);
+  if (!bound.problem.empty())
+    for (infer::Explanation& each : answers)
+      each = {infer::Explanation::Verdict::NotRecorded, each.role, bound.problem};
+  return answers;
 }
 
 class Why : public Command {
@@ -36,8 +53,7 @@ public:
     std::vector<report::PointExplanations> points;
     for (const model::Contract& contract : findings.contracts)
       if (!claim.role || model::hasRole(contract.kind, *claim.role))
-        points.push_back({&contract, infer::explain(profile.summaries, contract, claim.role,
-                                                    claim.when, claim.holds)});
+        points.push_back({&contract, explained(profile.summaries, contract, claim)});
     if (points.empty() && claim.role)
       throw Error("'" + name_ + "' has no '" + std::string(model::roleName(*claim.role)) +
                   "' lines; leave that word out");

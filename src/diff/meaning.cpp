@@ -51,26 +51,37 @@ Meaning::Meaning(const spec::Entry& before, const spec::Entry& after, logic::Sol
     : before_(before), after_(after), solver_(solver) {
   for (const spec::Entry* entry : {&before, &after})
     for (const spec::Line& line : entry->lines)
-      spec::forEachPart(line, [&](const Expr& part) { noteFloats(part); });
+      spec::forEachPart(line, [&](const Expr& part) { guessTypes(part); });
   solver_.setTypes([this](const Expr& value) { return typeOf(value); });
 }
 
-void Meaning::noteFloats(const Expr& expr) {
+void Meaning::guessTypes(const Expr& expr) {
   if (!model::isComparison(expr.op()) && (expr.op() < Op::Add || expr.op() > Op::Div)) return;
   for (const std::size_t side : {0, 1}) {
-    const std::optional<model::Type> type = typeOf(withoutOld(expr[1 - side]));
-    if (expr[1 - side].is(Op::Float) || (type && type->isFloat()))
-      floats_.insert(withoutOld(expr[side]));
+    const Expr value = spec::firstElementFor(withoutOld(expr[side]));
+    const Expr& other = withoutOld(expr[1 - side]);
+    const std::optional<model::Type> type = typeOf(other);
+    if (other.is(Op::Float) || (type && type->isFloat())) floats_.insert(value);
+    if (other.is(Op::Null)) pointers_.insert(value);
   }
 }
 
 std::optional<model::Type> Meaning::typeOf(const Expr& value) const {
+  const Expr key = spec::firstElementFor(value);
   for (const spec::Entry* entry : {&after_, &before_})
-    for (const auto& [known, type] : entry->types)
-      if (known == value || (known.is(Op::Index) && value.is(Op::Index) && known[0] == value[0]))
-        return type;
-  if (floats_.contains(value)) return model::Type{.kind = model::Type::Kind::Float};
+    if (const auto stated = entry->types.find(key); stated != entry->types.end())
+      return stated->second;
+  if (floats_.contains(key)) return model::Type{.kind = model::Type::Kind::Float};
+  // Counting a pointer in elements, not bytes, needs no knowledge of their size.
+  if (pointers_.contains(key)) return model::Type{.isSigned = false};
   return std::nullopt;
+}
+
+/// A pointer as `NULL` or an address.
+Expr Meaning::spelled(const Expr& variable, const Expr& value) const {
+  if (!pointers_.contains(spec::firstElementFor(withoutOld(variable)))) return value;
+  if (value.value() == 0) return model::null();
+  return model::cast("void *", value);
 }
 
 bool Meaning::isTimeless(const Expr& place, Role role) const {
@@ -163,7 +174,8 @@ std::optional<Example> Meaning::exampleAgainst(const Expr& formula, std::vector<
   if (!found) return std::nullopt;
   std::map<Expr, Expr> inputs;
   Example example;
-  for (const auto& [variable, value] : *found) {
+  for (const auto& [variable, number] : *found) {
+    const Expr value = spelled(variable, number);
     const Expr& plain = withoutOld(variable);
     const Expr& place = plain.is(Op::Index) ? plain[0] : plain;
     if (!isInput(variable, role)) {

@@ -17,7 +17,8 @@ public:
   std::vector<Difference> gained() { return notImplied(after_, before_); }
 
 private:
-  void noteFloats(const model::Expr& expr);
+  void guessTypes(const model::Expr& expr);
+  model::Expr spelled(const model::Expr& variable, const model::Expr& value) const;
   std::optional<model::Type> typeOf(const model::Expr& value) const;
   /// Whether it is the same before and after the call, or exists only afterwards.
   bool isTimeless(const model::Expr& place, model::Role role) const;
@@ -36,6 +37,8 @@ private:
   logic::Solver& solver_;
   /// Values of no stated type that meet a float.
   std::set<model::Expr> floats_;
+  /// Values that meet `NULL`.
+  std::set<model::Expr> pointers_;
 };
 
 } // namespace tacit::diff

@@ -114,10 +114,12 @@ private:
 
   Operand logical(const Expr& expr) {
     const std::optional<bool> first = truthOf(valueOf(expr[0]));
-    if (!first) return {};
-    if (expr.is(Op::Not)) return Int{!*first};
-    if (expr.is(Op::Conditional)) return valueOf(expr[*first ? 1 : 2]);
-    return fromTruth(*first == expr.is(Op::Or) ? first : truthOf(valueOf(expr[1])));
+    if (expr.is(Op::Not)) return first ? Int{!*first} : Operand{};
+    if (expr.is(Op::Conditional)) return first ? valueOf(expr[*first ? 1 : 2]) : Operand{};
+    const bool decisive = expr.is(Op::Or);
+    if (first == decisive) return Int{decisive};
+    const std::optional<bool> second = truthOf(valueOf(expr[1]));
+    return first || second == decisive ? fromTruth(second) : Operand{};
   }
 
   Operand converted(const Expr& expr) {

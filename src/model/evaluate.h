@@ -33,7 +33,8 @@ using Value = std::variant<Int, double, Address, Elements>;
 using Environment = std::function<std::optional<Value>(const Expr&)>;
 
 /// Integers are unbounded on the way. Gives nothing for an absent value, a division by zero, an
-/// index out of range, or a final result beyond 128 bits. `&&`, `||` and `?:` are lazy.
+/// index out of range, or a final result beyond 128 bits. `&&`, `||` and `?:` are lazy, and
+/// either side of `&&` or `||` can decide it alone.
 std::optional<Value> evaluate(const Expr& expr, const Environment& environment);
 
 std::optional<bool> evaluateTruth(const Expr& expr, const Environment& environment);

@@ -9,7 +9,7 @@ VerdictWords wordsFor(infer::Explanation::Verdict verdict) {
   using enum infer::Explanation::Verdict;
   switch (verdict) {
   case Shown: return {"shown", "held, and is shown", true};
-  case Implied: return {"implied", "held, and is implied", true};
+  case Implied: return {"implied", "held, but needs no line", true};
   case Suppressed: return {"suppressed", "held, but is left out", true};
   case TooFewSamples: return {"too few samples", "held, but on too few samples", true};
   case Falsified: return {"falsified", "falsified", false};

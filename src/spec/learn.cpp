@@ -57,7 +57,8 @@ void describeValues(Entry& entry, const Line& line, const Contract& contract, co
     if (part.is(model::Op::Call)) return;
     std::optional<model::Type> type = contract.point ? typeAt(*contract.point, part) : std::nullopt;
     if (const auto field = fields.find(part); field != fields.end()) type = field->second;
-    if (type && (!type->isIntegral() || type->lowest() == 0)) entry.types.emplace(part, *type);
+    if (!type || type->isPointer() || (type->isIntegral() && type->lowest() < 0)) return;
+    entry.types.emplace(firstElementFor(part), *type);
   });
 }
 

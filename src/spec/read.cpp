@@ -16,11 +16,10 @@ using Kind = model::Contract::Kind;
 model::Type readTypeName(Cursor& in) {
   const std::string name(in.peek());
   std::optional<model::Type> type = model::integerTypeNamed(name);
-  if (name == "pointer")
-    type = {.kind = model::Type::Kind::Pointer, .isSigned = false, .pointeeSize = 1};
+
   if (name == "float") type = {.kind = model::Type::Kind::Float, .bits = 32};
   if (name == "double") type = {.kind = model::Type::Kind::Float};
-  if (!type) in.fail("expected pointer, float, double, bool, enum or a type such as uint32_t");
+  if (!type) in.fail("expected float, double, bool, enum or a type such as uint32_t");
   in.take(name);
   return *type;
 }

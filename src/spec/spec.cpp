@@ -47,6 +47,10 @@ std::string titleOf(const Subject& subject) {
   return (subject.kind == model::Contract::Kind::Type ? "type " : "") + subject.name;
 }
 
+model::Expr firstElementFor(const model::Expr& value) {
+  return value.is(model::Op::Index) ? value.withOperands({value[0], model::integer(0)}) : value;
+}
+
 void forEachPart(const Line& line, const std::function<void(const model::Expr&)>& visit) {
   if (line.when) visitParts(*line.when, visit);
   visitParts(line.holds, visit);

@@ -77,8 +77,8 @@ struct Entry {
   std::vector<Line> lines;
   /// By name, without the `$`.
   std::map<std::string, Internal> internals;
-  /// Of the values that the lines name, where known and not a signed integer. They let two specs be
-  /// compared without the program.
+  /// Of the floats and unsigned values that the lines name, so that two specs can be compared
+  /// without the program. `a[0]` stands for every element.
   std::map<model::Expr, model::Type> types;
   /// The enumerators that the lines name.
   std::map<std::string, Int> constants;
@@ -115,6 +115,9 @@ std::string tagOf(const Line& line);
 std::string idOf(const Entry& entry, const Line& line);
 /// "ring_push", "loop 2 of ring_push", "type struct ring".
 std::string titleOf(const Subject& subject);
+
+/// The key of a value in `Entry::types`: `a[0]` for `a[i]`, and anything else as it is.
+model::Expr firstElementFor(const model::Expr& value);
 
 /// Calls `visit` on every part of the line's guard and claim, but not on a quantifier's variable.
 void forEachPart(const Line& line, const std::function<void(const model::Expr&)>& visit);

@@ -60,7 +60,7 @@ void takeEdits(Entry& into, const Entry& saved) {
 void forgetUnusedValues(Entry& entry) {
   std::set<model::Expr> used;
   for (const Line& line : entry.lines)
-    forEachPart(line, [&](const model::Expr& part) { used.insert(part); });
+    forEachPart(line, [&](const model::Expr& part) { used.insert(firstElementFor(part)); });
   std::erase_if(entry.internals,
                 [&](const auto& each) { return !used.contains(model::internal(each.first)); });
   std::erase_if(entry.constants,

@@ -24,7 +24,7 @@ std::string padded(std::string text, std::size_t width, std::size_t leastGap) {
 std::string keyword(std::string_view word) { return padded(std::string(word), kKeywordWidth, 1); }
 
 std::string typeNameOf(const model::Type& type) {
-  if (type.isPointer()) return "pointer";
+
   if (type.isFloat()) return type.bits == 32 ? "float" : "double";
   return type.kind == model::Type::Kind::Bool ? "bool"
                                               : model::integerTypeName(type.bits, type.isSigned);
@@ -50,7 +50,7 @@ std::string functionText(const Subject& subject) {
   for (const Parameter& each : subject.parameters)
     names.push_back((each.byValue ? "" : "&") + each.name);
   // Written plainly, such a name would run into its list of parameters.
-  const bool confusing = subject.name.ends_with("operator");
+  const bool confusing = subject.name.ends_with("operator") || subject.name.ends_with(')');
   return "function " +
          (confusing ? model::quotedText(subject.name, '`') : writtenText(subject.name)) + '(' +
          joined(names, ", ") + ')';

@@ -43,8 +43,9 @@ TEST(Evaluate, IsUnboundedOnTheWay) {
 
 TEST(Evaluate, LeavesTheUndefinedUnchecked) {
   expectAll(std::nullopt, {"1 / 0", "1 % 0", "1 << -1", "1 << 1000000000", "absent == absent",
-                           "(int)1e30", "(int)NAN", "absent && 0"});
-  expectAll(true, {"1 || absent", "!(0 && 1 / 0)", "1 ? 2 : absent"});
+                           "(int)1e30", "(int)NAN", "absent && 1", "absent || 0"});
+  expectAll(true,
+            {"1 || absent", "absent || 1", "!(absent && 0)", "!(0 && 1 / 0)", "1 ? 2 : absent"});
 }
 
 TEST(Evaluate, ScalesPointers) {

@@ -1,0 +1,1 @@
+tacit_unit_test(diff tacit_diff tacit_logic)
