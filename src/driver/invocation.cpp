@@ -80,6 +80,10 @@ public:
       linkerFlag("-l" + std::string(value));
     else if (name == "-Xlinker")
       linkerFlag(value);
+    else if (isIn(kNamesSystemFolder, name))
+      systemFolders_.emplace_back(value);
+    else if (name == "--sysroot")
+      systemFolders_.push_back(std::string(value) + "/usr/include");
   }
 
   void flag(std::string_view flag) {
@@ -106,6 +110,12 @@ public:
       option("-target", value);
     else if (flag.starts_with("--language="))
       option("-x", value);
+    else if (flag.starts_with("--sysroot="))
+      option("--sysroot", value);
+    else if (flag.starts_with("-isystem"))
+      option("-isystem", flag.substr(8));
+    else if (flag.starts_with("-idirafter"))
+      option("-idirafter", flag.substr(10));
     else if (flag.starts_with("-x"))
       option("-x", flag.substr(2));
     else if (flag.starts_with("-l"))
