@@ -12,7 +12,7 @@
 namespace tacit::logic {
 
 /// The value of an expression: a Boolean, an integer, or for a float a real in the same order.
-struct Term {
+struct Symbolic {
   z3::expr value;
   /// Only for a float.
   std::optional<z3::expr> isNan = {};

@@ -213,7 +213,7 @@ private:
 
   /// A literal, or `Unknown` if the model's value is none that the variable can have.
   model::Expr valueIn(const z3::model& model, const model::Expr& variable) {
-    const Term term = translator_->variable(variable);
+    const Symbolic term = translator_->variable(variable);
     const z3::expr value = model.eval(term.value, true);
     const std::optional<model::Type> type = translator_->typeOf(variable);
     if (term.isNan) {

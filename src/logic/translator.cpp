@@ -12,7 +12,7 @@ namespace {
 using model::Expr;
 using model::Op;
 
-z3::expr asInteger(const Term& term) {
+z3::expr asInteger(const Symbolic& term) {
   const z3::expr& value = term.value;
   return value.is_bool() ? z3::ite(value, value.ctx().int_val(1), value.ctx().int_val(0)) : value;
 }
@@ -61,8 +61,8 @@ Formula Translator::formula(const Expr& expr) {
   return {result, std::exchange(background_, {})};
 }
 
-Term Translator::variable(const Expr& expr) {
-  Term result = term(expr);
+Symbolic Translator::variable(const Expr& expr) {
+  Symbolic result = term(expr);
   background_ = {};
   return result;
 }
@@ -86,7 +86,7 @@ std::optional<model::Type> Translator::typeOf(const Expr& variable) const {
   return type || !variable.isCall("old") ? type : typeOf(variable[0]);
 }
 
-Term Translator::term(const Expr& expr) {
+Symbolic Translator::term(const Expr& expr) {
   switch (expr.op()) {
   case Op::Unknown: background_.exact = false; return {freshConstant(context_.int_sort())};
   case Op::Integer: return {numeral(context_, expr.value())};
@@ -98,7 +98,7 @@ Term Translator::term(const Expr& expr) {
   case Op::Conditional: return chosen(truth(expr[0]), term(expr[1]), term(expr[2]));
   case Op::Complement: return {-number(expr[0]) - 1};
   case Op::Negate: {
-    const Term operand = term(expr[0]);
+    const Symbolic operand = term(expr[0]);
     return {-asInteger(operand), operand.isNan};
   }
   case Op::Cast: return converted(expr);
@@ -113,18 +113,18 @@ Term Translator::term(const Expr& expr) {
 }
 
 z3::expr Translator::truth(const Expr& expr) {
-  const Term value = term(expr);
+  const Symbolic value = term(expr);
   if (value.value.is_bool()) return value.value;
   return value.isNan ? *value.isNan || value.value != 0 : value.value != 0;
 }
 
 z3::expr Translator::number(const Expr& expr) {
-  const Term value = term(expr);
+  const Symbolic value = term(expr);
   if (!value.isNan) return asInteger(value);
   return unknownFunction("integerOf", {value.value, *value.isNan}, context_.int_sort());
 }
 
-Term Translator::floatLiteral(double value) {
+Symbolic Translator::floatLiteral(double value) {
   background_.exact = false;
   if (std::isnan(value)) return {context_.real_val(0), context_.bool_val(true)};
   const double largest = std::copysign(std::numeric_limits<double>::max(), value);
@@ -132,7 +132,7 @@ Term Translator::floatLiteral(double value) {
           context_.bool_val(false)};
 }
 
-Term Translator::asFloat(const Term& term) {
+Symbolic Translator::asFloat(const Symbolic& term) {
   if (term.isNan) return term;
   background_.exact = false;
   const z3::expr value = asInteger(term);
@@ -168,7 +168,7 @@ Expr Translator::withoutIndices(const Expr& expr, std::vector<z3::expr>& indices
   return encloses ? expr.withOperands({withoutIndices(expr[0], indices)}) : expr;
 }
 
-Term Translator::place(const Expr& expr) {
+Symbolic Translator::place(const Expr& expr) {
   if (const auto bound = bound_.find(expr); bound != bound_.end()) return {bound->second};
   if (expr.contains(Op::Unknown)) return term({});
   const std::optional<model::Type> type = typeOf(aged(expr));
@@ -197,10 +197,10 @@ z3::expr Translator::contents(const Expr& string) {
   return numeral(context_, idOf(model::stringLiteral(bytes.substr(0, bytes.find('\0')))));
 }
 
-Term Translator::called(const Expr& expr) {
+Symbolic Translator::called(const Expr& expr) {
   if (expr.isCall("old")) {
     ++age_;
-    Term value = term(expr[0]);
+    Symbolic value = term(expr[0]);
     --age_;
     return value;
   }
@@ -214,15 +214,15 @@ Term Translator::called(const Expr& expr) {
     background_.quantifiers.push_back(std::move(quantified));
     return {holds};
   }
-  Term best = term(expr[0]);
+  Symbolic best = term(expr[0]);
   for (const Expr& argument : expr.operands().subspan(1)) {
-    const Term next = term(argument);
+    const Symbolic next = term(argument);
     best = chosen(compared(expr.isCall("min") ? Op::Lt : Op::Gt, next, best), next, best);
   }
   return best;
 }
 
-Term Translator::converted(const Expr& expr) {
+Symbolic Translator::converted(const Expr& expr) {
   const std::string& target = expr.text();
   if (const std::optional<model::Type> type = model::integerTypeNamed(target)) {
     if (type->kind == model::Type::Kind::Bool) return {truth(expr[0])};
@@ -231,22 +231,23 @@ Term Translator::converted(const Expr& expr) {
   if (target == "double" || target == "long double") return asFloat(term(expr[0]));
   if (target == "float") {
     background_.exact = false;
-    const Term operand = term(expr[0]);
+    const Symbolic operand = term(expr[0]);
     return {unknownFunction("floatOf", {asInteger(operand)}, context_.real_sort()),
             operand.isNan.value_or(context_.bool_val(false))};
   }
   if (target.find('*') == std::string::npos) return place(expr);
   const std::optional<model::Type> type = typeOf(aged(expr));
-  const Term operand = term(expr[0]);
+  const Symbolic operand = term(expr[0]);
   if (operand.isNan) return place(expr);
   return {.value = operand.pointeeSize ? operand.value : wrapTo(64, false, asInteger(operand)),
           .pointeeSize = type ? type->pointeeSize : model::pointeeSizeOf(target)};
 }
 
-Term Translator::chosen(const z3::expr& condition, const Term& ifTrue, const Term& ifFalse) {
+Symbolic Translator::chosen(const z3::expr& condition, const Symbolic& ifTrue,
+                            const Symbolic& ifFalse) {
   if (ifTrue.isNan || ifFalse.isNan) {
-    const Term a = asFloat(ifTrue);
-    const Term b = asFloat(ifFalse);
+    const Symbolic a = asFloat(ifTrue);
+    const Symbolic b = asFloat(ifFalse);
     return {z3::ite(condition, a.value, b.value), z3::ite(condition, *a.isNan, *b.isNan)};
   }
   const bool firstTells = ifTrue.pointeeSize && !ifTrue.value.is_numeral();
@@ -254,21 +255,21 @@ Term Translator::chosen(const z3::expr& condition, const Term& ifTrue, const Ter
           .pointeeSize = firstTells ? ifTrue.pointeeSize : ifFalse.pointeeSize};
 }
 
-z3::expr Translator::compared(Op op, const Term& left, const Term& right) {
+z3::expr Translator::compared(Op op, const Symbolic& left, const Symbolic& right) {
   if (!left.isNan && !right.isNan) return related(op, asInteger(left), asInteger(right));
-  const Term a = asFloat(left);
-  const Term b = asFloat(right);
+  const Symbolic a = asFloat(left);
+  const Symbolic b = asFloat(right);
   const z3::expr unordered = *a.isNan || *b.isNan;
   const z3::expr relation = related(op, a.value, b.value);
   return op == Op::Ne ? unordered || relation : !unordered && relation;
 }
 
-Term Translator::arithmetic(Op op, const Term& left, const Term& right) {
+Symbolic Translator::arithmetic(Op op, const Symbolic& left, const Symbolic& right) {
   if (left.isNan || right.isNan) {
     // Rounding breaks the laws of the reals, so only equal operands are known to give equal
     // results.
-    const Term a = asFloat(left);
-    const Term b = asFloat(right);
+    const Symbolic a = asFloat(left);
+    const Symbolic b = asFloat(right);
     const std::string name = "float" + std::to_string(static_cast<int>(op));
     return {unknownFunction(name, {a.value, b.value}, context_.real_sort()),
             *a.isNan || *b.isNan ||
@@ -282,11 +283,11 @@ Term Translator::arithmetic(Op op, const Term& left, const Term& right) {
   return {a.is_numeral() && b.is_numeral() ? result.simplify() : result};
 }
 
-Term Translator::pointerArithmetic(Op op, const Term& left, const Term& right) {
+Symbolic Translator::pointerArithmetic(Op op, const Symbolic& left, const Symbolic& right) {
   if (!left.pointeeSize && op == Op::Add) return pointerArithmetic(op, right, left);
   const std::uint32_t size = left.pointeeSize.value_or(0);
   if (size == 0 || (right.pointeeSize && op == Op::Add)) {
-    Term open = term({});
+    Symbolic open = term({});
     open.pointeeSize = right.pointeeSize ? std::nullopt : std::optional(0U);
     return open;
   }

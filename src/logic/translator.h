@@ -16,7 +16,7 @@ public:
   Translator(z3::context& context, TypeOf types) : context_(context), types_(std::move(types)) {}
 
   Formula formula(const model::Expr& expr);
-  Term variable(const model::Expr& expr);
+  Symbolic variable(const model::Expr& expr);
   /// What the quantifier says of the one position `index`.
   Formula instance(const Quantified& quantified, const z3::expr& index);
   z3::expr freshConstant(const z3::sort& sort);
@@ -24,21 +24,21 @@ public:
   std::optional<model::Type> typeOf(const model::Expr& variable) const;
 
 private:
-  Term term(const model::Expr& expr);
+  Symbolic term(const model::Expr& expr);
   z3::expr truth(const model::Expr& expr);
   z3::expr number(const model::Expr& expr);
-  Term asFloat(const Term& term);
-  Term floatLiteral(double value);
+  Symbolic asFloat(const Symbolic& term);
+  Symbolic floatLiteral(double value);
 
-  Term place(const model::Expr& expr);
+  Symbolic place(const model::Expr& expr);
   model::Expr withoutIndices(const model::Expr& expr, std::vector<z3::expr>& indices);
   z3::expr contents(const model::Expr& string);
-  Term called(const model::Expr& expr);
-  Term converted(const model::Expr& expr);
-  Term chosen(const z3::expr& condition, const Term& ifTrue, const Term& ifFalse);
-  z3::expr compared(model::Op op, const Term& left, const Term& right);
-  Term arithmetic(model::Op op, const Term& left, const Term& right);
-  Term pointerArithmetic(model::Op op, const Term& left, const Term& right);
+  Symbolic called(const model::Expr& expr);
+  Symbolic converted(const model::Expr& expr);
+  Symbolic chosen(const z3::expr& condition, const Symbolic& ifTrue, const Symbolic& ifFalse);
+  z3::expr compared(model::Op op, const Symbolic& left, const Symbolic& right);
+  Symbolic arithmetic(model::Op op, const Symbolic& left, const Symbolic& right);
+  Symbolic pointerArithmetic(model::Op op, const Symbolic& left, const Symbolic& right);
   model::Expr aged(model::Expr expr) const;
   std::size_t idOf(const model::Expr& expr);
 
