@@ -2,6 +2,8 @@
 
 #include "model/encoding.h"
 
+#include <algorithm>
+#include <array>
 #include <ranges>
 
 namespace tacit::summary {
@@ -18,16 +20,30 @@ KnownModule::KnownModule(model::ModulePtr described)
 }
 
 Accumulator::Accumulator(const FolderOptions& options)
-    : workshop_{.batched = options.batched, .maxGroups = options.maxGroups} {}
+    : workshop_{.batched = options.batched, .maxGroups = options.maxGroups},
+      shortcuts_(std::size_t{1} << kShortcutBits) {}
 
 void Accumulator::bind(const Binding& binding) {
   bindings_.push_back(binding);
-  if (binding.firstPoint < routes_.size()) routes_.resize(binding.firstPoint);
+  if (binding.firstPoint >= routes_.size()) return;
+  routes_.resize(binding.firstPoint);
+  dropShortcuts();
 }
 
 void Accumulator::unbindAll() {
   bindings_.clear();
   routes_.clear();
+  dropShortcuts();
+}
+
+Accumulator::Shortcut& Accumulator::shortcutFor(Word header, Word key) {
+  return shortcuts_[((header * kFinalWeight) + (key * 0x9e3779b97f4a7c15ULL)) >>
+                    (64 - kShortcutBits)];
+}
+
+void Accumulator::dropShortcuts() {
+  std::ranges::fill(shortcuts_, Shortcut());
+  workshop_.regrouped = false;
 }
 
 PointFolder* Accumulator::resolve(std::uint32_t id) {
@@ -43,16 +59,70 @@ PointFolder* Accumulator::resolve(std::uint32_t id) {
   return nullptr;
 }
 
+/// Takes rows off `rest` and gives their number. Finding a group is a chain of loads; in a loop of
+/// their own, the chains of many rows overlap.
+std::size_t Accumulator::lookAhead(std::span<const Word>& rest, std::span<Stop> stops) {
+  constexpr std::size_t kPrefetchWords = 128;
+  std::span<const Word> rows = rest;
+  std::size_t count = 0;
+  for (; count < stops.size() && !rows.empty(); ++count) {
+    auto fields = std::bit_cast<wire::RowHeader>(readOnce(rows[0]));
+    if (!hasSoundLength(fields, rows)) {
+      ++tally_.lostRows;
+      rows = {};
+      break;
+    }
+    fields.depth = 0;
+    const auto header = std::bit_cast<Word>(fields);
+    GroupFolder* group = nullptr;
+    if (fields.words + GroupFolder::kStride <= rows.size()) [[likely]] {
+      __builtin_prefetch(&rows[std::min(kPrefetchWords, rows.size() - 1)]);
+      const Word key = readOnce(rows[1]);
+      const Shortcut& shortcut = shortcutFor(header, key);
+      if (shortcut.header == header && shortcut.key == key) group = shortcut.group;
+    }
+    stops[count] = {rows.data(), header, group};
+    rows = rows.subspan(fields.words);
+  }
+  rest = rows;
+  return count;
+}
+
+void Accumulator::addSlowly(const Stop& stop) {
+  const auto header = std::bit_cast<wire::RowHeader>(stop.header);
+  const std::span<const Word> row(stop.row + 1, header.words - 1U);
+  PointFolder* folder = header.point < routes_.size() ? routes_[header.point] : nullptr;
+  if (folder == nullptr) folder = resolve(header.point);
+  const bool finished = header.unfinished == 0;
+  if (folder == nullptr || !(finished ? folder->addFinished(row) : folder->addUnfinished(row))) {
+    --tally_.rows;
+    ++tally_.lostRows;
+    return;
+  }
+  if (!finished) return;
+  const Word key = readOnce(row[0]);
+  GroupFolder* group = folder->directGroupFor(key);
+  if (group != nullptr && group->width() < row.size())
+    shortcutFor(stop.header, key) = {stop.header, key, group};
+}
+
 void Accumulator::addRows(std::span<const Word> rows) {
-  const bool whole = forEachRow(rows, [&](wire::RowHeader header, std::span<const Word> row) {
-    PointFolder* folder = header.point < routes_.size() ? routes_[header.point] : nullptr;
-    if (folder == nullptr) folder = resolve(header.point);
-    const bool sound =
-        folder != nullptr && (header.unfinished != 0 ? folder->addUnfinished(row.subspan(1))
-                                                     : folder->addFinished(row.subspan(1)));
-    ++(sound ? tally_.rows : tally_.lostRows);
-  });
-  if (!whole) ++tally_.lostRows;
+  constexpr std::size_t kValuesAt = 2;
+  std::array<Stop, 32> room;
+  while (!rows.empty()) {
+    const std::span<Stop> stops(room.data(), lookAhead(rows, room));
+    tally_.rows += stops.size();
+    for (const Stop& stop : stops) {
+      if (stop.group != nullptr) [[likely]] {
+        stop.group->appendQuickly(stop.row + kValuesAt);
+        continue;
+      }
+      addSlowly(stop);
+      if (!workshop_.regrouped) continue;
+      dropShortcuts();
+      for (Stop& other : stops) other.group = nullptr;
+    }
+  }
   if (batchWords() > kMaxBatchWords) release();
 }
 

@@ -27,20 +27,13 @@ struct Binding {
   std::size_t endPoint() const { return firstPoint + known->fingerprints.size(); }
 };
 
-/// Calls `visit(header, row)`, where the row includes its header. Says whether it reached the end:
-/// after a wrong length nothing tells where the next row starts.
-template <typename Visit>
-bool forEachRow(std::span<const Word> rows, const Visit& visit) {
-  constexpr std::size_t kPrefetchWords = 128;
-  while (!rows.empty()) {
-    const auto header =
-        std::bit_cast<wire::RowHeader>(__atomic_load_n(rows.data(), __ATOMIC_RELAXED));
-    if (header.words == 0 || header.words > rows.size()) return false;
-    if (rows.size() > kPrefetchWords) __builtin_prefetch(rows.data() + kPrefetchWords);
-    visit(header, rows.first(header.words));
-    rows = rows.subspan(header.words);
-  }
-  return true;
+/// Reads the word once, since the program may still be writing to it.
+inline Word readOnce(const Word& word) { return __atomic_load_n(&word, __ATOMIC_RELAXED); }
+
+/// Says whether the row that starts `rest` ends within it. If not, nothing tells where the next
+/// one starts.
+inline bool hasSoundLength(wire::RowHeader header, std::span<const Word> rest) {
+  return header.words != 0 && header.words <= rest.size();
 }
 
 class Accumulator {
@@ -61,11 +54,30 @@ public:
   void finishInto(Recording& recording) &&;
 
 private:
+  /// Takes a row straight to its group, by its header (less the depth) and a key of one word.
+  struct Shortcut {
+    Word header = 0;
+    Word key = 0;
+    GroupFolder* group = nullptr;
+  };
+  /// A row whose shortcut has been looked up.
+  struct Stop {
+    const Word* row = nullptr;
+    Word header = 0;
+    GroupFolder* group = nullptr;
+  };
+  static constexpr unsigned kShortcutBits = 12;
+
+  Shortcut& shortcutFor(Word header, Word key);
+  void dropShortcuts();
+  std::size_t lookAhead(std::span<const Word>& rest, std::span<Stop> stops);
+  void addSlowly(const Stop& stop);
   PointFolder* resolve(std::uint32_t id);
 
   Workshop workshop_;
   Tally tally_;
   std::vector<Binding> bindings_;
+  std::vector<Shortcut> shortcuts_;
   /// By point id. Null until the first row.
   std::vector<PointFolder*> routes_;
   /// By fingerprint.

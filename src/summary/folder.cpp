@@ -30,6 +30,7 @@ public:
       long_->addRows(rows);
       return;
     }
+    held_.reserve(options_.heldWords);
     held_.insert(held_.end(), rows.begin(), rows.end());
     heldSizes_.push_back(rows.size());
   }

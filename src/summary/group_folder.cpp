@@ -4,13 +4,14 @@
 
 namespace tacit::summary {
 
-GroupFolder::GroupFolder(const model::Point& point, Group group,
-                         std::vector<model::ColumnId> columns, Workshop& workshop)
-    : width_(static_cast<std::uint32_t>(columns.size())), point_(&point), workshop_(&workshop),
+GroupFolder::GroupFolder(PointSummary& owner, Group group, std::vector<model::ColumnId> columns,
+                         Workshop& workshop)
+    : width_(static_cast<std::uint32_t>(columns.size())), owner_(&owner), workshop_(&workshop),
       columns_(std::move(columns)), group_(std::move(group)) {}
 
 bool GroupFolder::addTail(const SequencePlan& plan, std::span<const Word> values) {
-  if (!sequences_) sequences_ = std::make_unique<SequenceObserver>(*point_, plan, group_.key);
+  if (!sequences_)
+    sequences_ = std::make_unique<SequenceObserver>(*owner_->point, plan, group_.key);
   return sequences_->add(values);
 }
 
@@ -23,7 +24,8 @@ void GroupFolder::makeRoom() {
 
 void GroupFolder::resizeBatch(std::size_t rows) {
   const std::size_t count = capacity_ - room_;
-  std::vector<Word> batch(rows == 0 ? 0 : (rows * width_) + kTransposeSlack);
+  static_assert(kStride >= kTransposeSlack);
+  std::vector<Word> batch(rows == 0 ? 0 : (rows * width_) + kStride);
   std::copy_n(batch_.begin(), count * width_, batch.begin());
   workshop_->batchWords += batch.size() - batch_.size();
   batch_ = std::move(batch);
@@ -37,7 +39,7 @@ void GroupFolder::fold() {
   const std::size_t count = capacity_ - room_;
   if (count == 0) return;
   Facts& facts = group_.facts;
-  if (facts.count == 0) facts = candidateFacts(*point_, group_, columns_);
+  if (facts.count == 0) facts = candidateFacts(*owner_->point, group_, columns_);
   if (count >= kFewestToScreen) {
     if (capacity_ < kBatchRows) resizeBatch(kBatchRows);
     workshop_->screen.noteBatch(facts, plan_, batch_.data(), count);
@@ -46,6 +48,9 @@ void GroupFolder::fold() {
       workshop_->screen.noteRow(facts, batch_.data() + (row * width_));
   }
   facts.count += count;
+  if (!owner_->polynomials.variables().empty())
+    for (std::size_t row = 0; row < count; ++row)
+      owner_->polynomials.add({batch_.data() + (row * width_), width_}, group_.unfinished);
   room_ = capacity_;
   next_ = batch_.data();
 }

@@ -17,28 +17,40 @@ struct Workshop {
   Screen screen;
   /// The room that all their batches take.
   std::size_t batchWords = 0;
+  /// Set whenever group folders are replaced, so that pointers to them can be dropped.
+  bool regrouped = false;
 };
 
 class GroupFolder {
 public:
-  /// `group` may have rows already. `point` and `workshop` outlive the folder.
-  GroupFolder(const model::Point& point, Group group, std::vector<model::ColumnId> columns,
+  /// `appendQuickly` copies in steps of this many words.
+  static constexpr std::size_t kStride = 8;
+
+  /// `group` may have rows already. `owner`, whose polynomials get the rows too, and `workshop`
+  /// outlive the folder.
+  GroupFolder(PointSummary& owner, Group group, std::vector<model::ColumnId> columns,
               Workshop& workshop);
 
   const Group& group() const { return group_; }
   std::size_t width() const { return width_; }
 
-  /// Copies `width()` words. The copy can be read and changed until the next call.
+  /// Copies `width()` words. The copy can be changed until the next call.
   Word* append(const Word* values) {
-    if (room_ == 0) makeRoom();
-    Word* row = next_;
-    next_ += width_;
-    --room_;
-    // The batches of all groups together are too large for the nearer caches.
-    for (std::size_t ahead = 0; ahead < kPrefetchWords; ahead += 8)
-      __builtin_prefetch(next_ + ahead, 1);
+    Word* row = claimRow();
     std::memcpy(row, values, width_ * sizeof(Word));
     return row;
+  }
+
+  /// The same, where `kStride` more words can be read after the values. Most rows then need no
+  /// branch on their width.
+  void appendQuickly(const Word* values) {
+    const std::size_t width = width_;
+    Word* row = claimRow();
+    std::size_t copied = 0;
+    do {
+      std::memcpy(row + copied, values + copied, kStride * sizeof(Word));
+      copied += kStride;
+    } while (copied < width);
   }
 
   /// Takes the tail of a row's values. Says whether it was well formed.
@@ -49,7 +61,14 @@ public:
   Group finish() &&;
 
 private:
-  static constexpr std::size_t kPrefetchWords = 32;
+  Word* claimRow() {
+    if (room_ == 0) [[unlikely]]
+      makeRoom();
+    Word* row = next_;
+    next_ += width_;
+    --room_;
+    return row;
+  }
 
   void makeRoom();
   void resizeBatch(std::size_t rows);
@@ -61,7 +80,7 @@ private:
   /// It starts at one row and doubles, since most groups are seldom seen.
   std::uint32_t capacity_ = 0;
   std::vector<Word> batch_;
-  const model::Point* point_;
+  PointSummary* owner_;
   Workshop* workshop_;
   std::vector<model::ColumnId> columns_;
   Group group_;

@@ -41,21 +41,37 @@ PointFolder::PointFolder(model::PointPtr point, Workshop& workshop)
   rebuildIndex();
 }
 
-bool PointFolder::addExtraWords(GroupFolder& group, std::span<const Word> values) {
-  if (values.size() < group.width()) return false;
-  if (sequences_) return group.addTail(*sequences_, values);
-  return summary_.keptBits != model::kWholeKey;
-}
-
-bool PointFolder::addSlowly(std::span<const Word> row) {
-  if (row.size() < keyWords_) return false;
-  for (std::size_t i = 0; i < keyWords_; ++i) key_[i] = row[i];
+GroupFolder* PointFolder::findGroup() {
   if (summary_.keptBits != model::kWholeKey) cutKey(key_, summary_.keptBits);
   const Word digest = digestOf(key_);
+  // A key of one word is its own digest.
   for (const Slot* slot = &slots_[firstSlotOf(digest)]; slot->group != nullptr; ++slot)
-    if (slot->digest == digest && slot->group->group().key == key_)
-      return addTo(*slot->group, row.subspan(keyWords_));
-  return addToNewGroup(row.subspan(keyWords_));
+    if (slot->digest == digest && (keyWords_ == 1 || slot->group->group().key == key_))
+      return slot->group;
+  return nullptr;
+}
+
+GroupFolder* PointFolder::directGroupFor(Word key) {
+  if (keyWords_ != 1 || sequences_) return nullptr;
+  key_[0] = key;
+  return findGroup();
+}
+
+bool PointFolder::addTo(GroupFolder& group, std::span<const Word> values) {
+  if (values.size() < group.width()) return false;
+  const bool mayGoOn = sequences_ || summary_.keptBits != model::kWholeKey;
+  if (values.size() > group.width() && !mayGoOn) return false;
+  if (sequences_ && !group.addTail(*sequences_, values)) return false;
+  group.append(values.data());
+  return true;
+}
+
+bool PointFolder::addFinished(std::span<const Word> row) {
+  if (row.size() < keyWords_) return false;
+  key_[0] = row[0];
+  for (std::size_t i = 1; i < keyWords_; ++i) key_[i] = row[i];
+  GroupFolder* group = findGroup();
+  return group ? addTo(*group, row.subspan(keyWords_)) : addToNewGroup(row.subspan(keyWords_));
 }
 
 bool PointFolder::addToNewGroup(std::span<const Word> values) {
@@ -64,7 +80,7 @@ bool PointFolder::addToNewGroup(std::span<const Word> values) {
   std::optional<std::vector<model::ColumnId>> columns = columnsOf(point, group, summary_.keptBits);
   if (!columns) return false;
   auto folder =
-      std::make_unique<GroupFolder>(point, std::move(group), std::move(*columns), *workshop_);
+      std::make_unique<GroupFolder>(summary_, std::move(group), std::move(*columns), *workshop_);
   if (!addTo(*folder, values)) return false;
   finished_.push_back(std::move(folder));
   const bool hasPathBits = std::min(summary_.keptBits, keyWords_ * 64) > point.flagBits;
@@ -85,13 +101,12 @@ bool PointFolder::addUnfinished(std::span<const Word> row) {
   if (!folder) {
     const Group group{.key = key, .unfinished = true};
     folder = std::make_unique<GroupFolder>(
-        point, group, columnsOf(point, group, summary_.keptBits).value(), *workshop_);
+        summary_, group, columnsOf(point, group, summary_.keptBits).value(), *workshop_);
   }
   Word* values = folder->append(row.data() + keyWords_);
   for (std::uint32_t i = 0; i < point.fixedColumns; ++i)
     if (point.columns[i].time != model::Column::Time::Entry || isAbsent(point.columns[i], key))
       values[i] = 0;
-  summary_.polynomials.add({values, point.fixedColumns}, true);
   return true;
 }
 
@@ -123,12 +138,12 @@ void PointFolder::finishGroups() {
 void PointFolder::coarsen() {
   finishGroups();
   summary_.limitGroups(workshop_->maxGroups);
-  cutKey({&firstWordMask_, 1}, summary_.keptBits);
+  workshop_->regrouped = true;
   const model::Point& point = *summary_.point;
   for (Group& group : summary_.groups) {
     std::vector<model::ColumnId> columns = columnsOf(point, group, summary_.keptBits).value();
     finished_.push_back(
-        std::make_unique<GroupFolder>(point, std::move(group), std::move(columns), *workshop_));
+        std::make_unique<GroupFolder>(summary_, std::move(group), std::move(columns), *workshop_));
   }
   summary_.groups.clear();
   rebuildIndex();

@@ -3,6 +3,14 @@
 #include <future>
 
 namespace tacit::summary {
+namespace {
+
+/// With the header as it was checked, whatever the program has made of it since.
+void appendRow(std::vector<Word>& rows, wire::RowHeader header, std::span<const Word> row) {
+  *rows.insert(rows.end(), row.begin(), row.end()) = std::bit_cast<Word>(header);
+}
+
+} // namespace
 
 /// An accumulator that folds one parcel of rows on another thread while the next is being filled.
 class Spreader::Lane {
@@ -16,8 +24,7 @@ public:
 
   void add(wire::RowHeader header, std::span<const Word> row) {
     if (filling_.size() + row.size() > kParcelWords) send();
-    filling_.push_back(std::bit_cast<Word>(header));
-    filling_.insert(filling_.end(), row.begin() + 1, row.end());
+    appendRow(filling_, header, row);
   }
 
   void finishInto(Recording& recording) && {
@@ -71,14 +78,21 @@ void Spreader::addRows(std::span<const Word> rows) {
   }
   // This thread also deals the rows out, so it keeps half a share.
   const auto shares = static_cast<std::uint32_t>((2 * lanes_.size()) + 1);
-  const bool whole = forEachRow(rows, [&](wire::RowHeader header, std::span<const Word> row) {
+  while (!rows.empty()) {
+    const auto header = std::bit_cast<wire::RowHeader>(readOnce(rows[0]));
+    if (!hasSoundLength(header, rows)) {
+      ++lostRows_;
+      break;
+    }
     const std::size_t lane = header.point % shares / 2;
     if (lane < lanes_.size())
-      lanes_[lane]->add(header, row);
+      lanes_[lane]->add(header, rows.first(header.words));
     else
-      own_.addRows(row);
-  });
-  if (!whole) ++lostRows_;
+      appendRow(ownShare_, header, rows.first(header.words));
+    rows = rows.subspan(header.words);
+  }
+  own_.addRows(ownShare_);
+  ownShare_.clear();
 }
 
 void Spreader::finishInto(Recording& recording) && {

@@ -18,6 +18,7 @@ private:
   class Lane;
 
   Accumulator own_;
+  std::vector<Word> ownShare_;
   std::vector<std::unique_ptr<Lane>> lanes_;
   std::uint64_t lostRows_ = 0;
 };

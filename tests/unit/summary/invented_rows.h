@@ -9,6 +9,7 @@
 #include <bit>
 #include <limits>
 #include <random>
+#include <utility>
 
 namespace tacit::summary::invented {
 
@@ -66,8 +67,11 @@ inline void feed(Folder& folder, const model::ModulePtr& module, std::span<const
 
 inline Summaries fold(const model::ModulePtr& module, std::span<const Row> rows,
                       const FolderOptions& options = {}) {
+  Row together;
+  for (const Row& row : rows) together.insert(together.end(), row.begin(), row.end());
   Folder folder(options);
-  feed(folder, module, rows);
+  // The reference gets them one by one, which also keeps it off the shortcuts.
+  feed(folder, module, options.batched ? std::span(&std::as_const(together), 1) : rows);
   return folder.finish();
 }
 
