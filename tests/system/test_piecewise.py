@@ -108,6 +108,7 @@ class Piecewise(SystemTest):
 
         for name, definition in definitions.items():
             with self.subTest(name):
+                self.assertNotIn("$", str(contracts[name]), f"not over the entry:\n{definition}")
                 claims = [Claim(it["role"], it["when"], it["holds"]) for it in contracts[name]]
                 seen = Counter(call.path for call in training[name])
                 fair = [call for call in fresh[name] if seen[call.path] >= ENOUGH_CALLS]
