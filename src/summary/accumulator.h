@@ -55,7 +55,7 @@ public:
 
 private:
   /// Takes a row straight to its group, by its header (less the depth) and a key of one word.
-  struct Shortcut {
+  struct alignas(32) Shortcut {
     Word header = 0;
     Word key = 0;
     GroupFolder* group = nullptr;
@@ -66,7 +66,7 @@ private:
     Word header = 0;
     GroupFolder* group = nullptr;
   };
-  static constexpr unsigned kShortcutBits = 12;
+  static constexpr unsigned kShortcutBits = 11;
 
   Shortcut& shortcutFor(Word header, Word key);
   void dropShortcuts();

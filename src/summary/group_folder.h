@@ -46,6 +46,8 @@ public:
   void appendQuickly(const Word* values) {
     const std::size_t width = width_;
     Word* row = claimRow();
+    // The batches of all groups together are too large for the nearest cache.
+    __builtin_prefetch(next_ + kStride, 1);
     std::size_t copied = 0;
     do {
       std::memcpy(row + copied, values + copied, kStride * sizeof(Word));

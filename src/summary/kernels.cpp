@@ -127,15 +127,43 @@ RowSet less(const BatchColumn& left, const BatchColumn& right) {
                        HWY_ATTR { return greater(load(right, row), load(left, row)); });
 }
 
-RowSet notAmong(const BatchColumn& column, const Word* values, std::size_t count) {
+/// The rows that pass none of the tests `testFor(0)` to `testFor(count - 1)`, of which there is at
+/// least one.
+template <typename TestFor>
+HWY_INLINE RowSet rowsPassingNone(std::size_t count, const TestFor& testFor) {
   const Tag tag;
-  BatchColumn found = {};
-  for (std::size_t i = 0; i < count; ++i) {
-    const Vector value = splat(values[i]);
+  BatchColumn passed;
+  const BatchColumn* earlier = &kZeros;
+  for (std::size_t i = 0; i + 1 < count; ++i) {
+    const auto test = testFor(i);
+    HWY_UNROLL(4)
     for (std::size_t row = 0; row < kBatchRows; row += hn::Lanes(tag))
-      hn::Store(hn::Or(load(found, row), equal(load(column, row), value)), tag, found.words + row);
+      hn::Store(hn::Or(load(*earlier, row), test(row)), tag, passed.words + row);
+    earlier = &passed;
   }
-  return rowsWhere([&](std::size_t row) HWY_ATTR { return hn::Not(load(found, row)); });
+  const auto test = testFor(count - 1);
+  return rowsWhere([&](std::size_t row)
+                       HWY_ATTR { return hn::Not(hn::Or(load(*earlier, row), test(row))); });
+}
+
+RowSet notAmong(const BatchColumn& column, const Word* values, std::size_t count) {
+  return rowsPassingNone(count, [&](std::size_t i) HWY_ATTR {
+    return [&column, value = values[i]](std::size_t row)
+               HWY_ATTR { return equal(load(column, row), splat(value)); };
+  });
+}
+
+RowSet unmatched(const BatchColumn& identities, const BatchColumn& addresses, const SampleKey* keys,
+                 std::size_t count, bool exactly) {
+  return rowsPassingNone(count, [&](std::size_t i) HWY_ATTR {
+    const SampleKey key = keys[i];
+    const Word span = exactly ? 0 : UINT64_MAX - key.addresses;
+    return [&identities, &addresses, key, span](std::size_t row) HWY_ATTR {
+      const Vector distance = hn::Sub(load(addresses, row), splat(key.addresses ^ kTopBit));
+      return hn::AndNot(greater(distance, splat(span ^ kTopBit)),
+                        equal(load(identities, row), splat(key.identity)));
+    };
+  });
 }
 
 RowSet notMultiple(const BatchColumn& column, Word low, Word modulus) {
@@ -158,7 +186,7 @@ RowSet notMultiple(const BatchColumn& column, Word low, Word modulus) {
 }
 
 void fillKernels(Kernels& kernels) {
-  kernels = {transpose, orderFloats, addWeighted, outside, less, notAmong, notMultiple};
+  kernels = {transpose, orderFloats, addWeighted, outside, less, notAmong, notMultiple, unmatched};
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 // Arithmetic wraps, and every column has `kBatchRows` words.
 #pragma once
 
+#include "summary/sample_key.h"
 #include "wire/row.h"
 
 #include <cstddef>
@@ -22,6 +23,8 @@ struct alignas(64) BatchColumn {
   Word words[kBatchRows];
 };
 
+inline constexpr BatchColumn kZeros = {};
+
 /// What a column brings to a weighted sum.
 enum class Summand : std::uint8_t { Plain, Stirred, NonZero };
 
@@ -41,6 +44,10 @@ struct Kernels {
   RowSet (*notAmong)(const BatchColumn& column, const Word* values, std::size_t count);
   /// The rows where `modulus`, which is not zero, does not divide `column - low`.
   RowSet (*notMultiple)(const BatchColumn& column, Word low, Word modulus);
+  /// The rows for which no key has the same identity and addresses that are the same or, unless
+  /// `exactly`, lower.
+  RowSet (*unmatched)(const BatchColumn& identities, const BatchColumn& addresses,
+                      const SampleKey* keys, std::size_t count, bool exactly);
 };
 
 Kernels chooseKernels();

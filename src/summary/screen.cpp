@@ -7,8 +7,6 @@
 namespace tacit::summary {
 namespace {
 
-constexpr BatchColumn kZeros = {};
-
 constexpr RowSet onlyRow(std::size_t row) { return RowSet{1} << row; }
 constexpr std::size_t lastRowOf(RowSet rows) { return std::bit_width(rows) - 1; }
 constexpr Word wordOf(Int value) { return static_cast<Word>(value); }
@@ -132,15 +130,6 @@ private:
     }
   }
 
-  /// `start` is `kZeros` until the first term, which spares clearing the sum.
-  void addTerms(const BatchColumn*& start, std::span<const ScreenPlan::Weighted> terms,
-                Summand summand, BatchColumn& sum) const {
-    for (const ScreenPlan::Weighted& term : terms) {
-      kernels_.addWeighted(*start, columns_[term.column], summand, term.weight, sum);
-      start = &sum;
-    }
-  }
-
   /// `repeated` rows have been seen before.
   RowSet brokenEquations(RowSet repeated) const {
     const RowSet doubtful = open_ & ~repeated;
@@ -149,7 +138,10 @@ private:
     BatchColumn sum;
     for (const ScreenPlan::SmallEquation& equation : plan_.smallEquations) {
       const BatchColumn* total = &kZeros;
-      addTerms(total, equation.terms, Summand::Plain, sum);
+      for (const ScreenPlan::Weighted& term : equation.terms) {
+        kernels_.addWeighted(*total, columns_[term.column], Summand::Plain, term.weight, sum);
+        total = &sum;
+      }
       rows |= kernels_.outside(*total, kZeros, equation.sum, 0);
     }
     return rows;
@@ -227,46 +219,41 @@ private:
     for (const ScreenPlan::Weighted& pointer : plan_.hashedPointers)
       if (!facts_.columns[pointer.column].zeroSeen) constant += pointer.weight;
     std::ranges::fill(sum.words, constant);
-    const BatchColumn* start = &sum;
-    addTerms(start, plan_.hashedNumbers, Summand::Stirred, sum);
+    for (const ScreenPlan::Weighted& number : plan_.hashedNumbers)
+      kernels_.addWeighted(sum, columns_[number.column], Summand::Stirred, number.weight, sum);
     for (const ScreenPlan::Weighted& pointer : plan_.hashedPointers)
       if (facts_.columns[pointer.column].zeroSeen)
         kernels_.addWeighted(sum, columns_[pointer.column], Summand::NonZero, pointer.weight, sum);
     kernels_.addWeighted(kZeros, sum, Summand::Stirred, kFinalWeight, sum);
   }
 
-  /// Gives the rows that turn out to be samples already.
+  void hashAddresses(BatchColumn& sum) const {
+    std::ranges::fill(sum.words, plan_.constantKey.addresses);
+    for (const ScreenPlan::Weighted& pointer : plan_.hashedPointers)
+      kernels_.addWeighted(sum, columns_[pointer.column], Summand::Stirred, pointer.weight, sum);
+  }
+
+  /// Where that spares the large equations, gives the rows that are samples already.
   RowSet screenSamples() {
     const std::vector<SampleKey>& keys = facts_.sampleKeys;
     BatchColumn identities;
     hashIdentities(identities);
-    const Word limit = keys.size() < kMaxSamples ? UINT64_MAX : keys.back().identity;
-    RowSet candidates = open_;
-    if (limit != UINT64_MAX)
-      candidates &= kernels_.outside(identities, kZeros, limit + 1, UINT64_MAX - limit - 1);
-    if (candidates == 0) return 0;
-
-    BatchColumn sum;
-    const BatchColumn* addresses = &kZeros;
-    addTerms(addresses, plan_.hashedPointers, Summand::Stirred, sum);
-    // A group with few distinct rows looks every row up, so that must take one step.
-    std::array<std::uint8_t, 1024> guesses = {};
-    const auto guessFor = [&](Word identity) -> auto& {
-      return guesses[(identity >> 24U) % guesses.size()];
+    const auto lowEnough = [&] {
+      const Word limit = keys.size() < kMaxSamples ? UINT64_MAX : keys.back().identity;
+      if (limit == UINT64_MAX) return open_;
+      return open_ & kernels_.outside(identities, kZeros, limit + 1, UINT64_MAX - limit - 1);
     };
-    for (std::size_t i = 0; i < keys.size(); ++i) guessFor(keys[i].identity) = i;
-    return rowsAmong(candidates, [&](std::size_t row) {
-      const SampleKey key{identities.words[row],
-                          addresses->words[row] + plan_.constantKey.addresses};
-      const SampleKey* known = &keys[guessFor(key.identity)];
-      if (known->identity != key.identity)
-        known = &*std::ranges::lower_bound(keys.begin(), keys.end() - 1, key.identity, {},
-                                           &SampleKey::identity);
-      if (known->identity == key.identity && known->addresses <= key.addresses)
-        return known->addresses == key.addresses;
-      if (keys.size() < kMaxSamples || key < keys.back()) note(row);
-      return false;
+    if (lowEnough() == 0) return 0;
+    BatchColumn addresses;
+    hashAddresses(addresses);
+    const auto unmatched = [&](bool exactly) {
+      return kernels_.unmatched(identities, addresses, keys.data(), keys.size(), exactly);
+    };
+    noteWhile([&] {
+      const RowSet candidates = lowEnough();
+      return candidates == 0 ? 0 : candidates & unmatched(false);
     });
+    return plan_.largeEquations.empty() ? 0 : ~unmatched(true);
   }
 
   Screen& screen_;
