@@ -5,6 +5,7 @@
 #include "model/encoding.h"
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <linux/futex.h>
 #include <thread>
@@ -23,6 +24,12 @@ void copyOut(Object& to, const void* from) {
 
 bool hasDied(wire::Slot& slot) {
   return (__atomic_load_n(&slot.life.__data.__lock, __ATOMIC_ACQUIRE) & FUTEX_OWNER_DIED) != 0;
+}
+
+/// For emulators that do not mark the mutex.
+bool processIsGone(const wire::Slot& slot) {
+  const auto process = static_cast<pid_t>(slot.process.load());
+  return process > 0 && kill(process, 0) != 0 && errno == ESRCH;
 }
 
 struct OpenFrame {
@@ -145,7 +152,7 @@ void Drain::takeSlot(std::uint32_t slot) {
   Thread& thread = place->second;
   wire::Slot& shared = memory_.slots[slot];
 
-  const bool died = hasDied(shared);
+  const bool died = hasDied(shared) || (!arena_.isOpen() && processIsGone(shared));
   const std::uint32_t filled = shared.filled;
   if (filled - thread.drained > wire::kSegments || shared.drained != thread.drained) {
     noteDamage();

@@ -21,6 +21,7 @@ public:
   std::string open();
   /// From here on no thread of the run takes a slot.
   void close();
+  bool isOpen() const { return isOpen_; }
   std::uint32_t run() const { return run_; }
   /// Whether the parts that only we write are as we left them.
   bool isIntact() const;

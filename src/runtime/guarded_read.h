@@ -10,19 +10,6 @@ namespace tacit::runtime {
 
 inline constexpr std::uintptr_t kSmallestPage = 4096;
 
-/// For a value so near the end of its page that a whole word would reach into the next.
-/// Static, since the table of fix-ups cannot point into a copy that the linker discards.
-[[gnu::noinline, gnu::cold]] static bool tryLoadBits(std::uintptr_t address, unsigned bits,
-                                                     Word& value) {
-  value = 0;
-  for (unsigned at = 0; at < bits; at += 8) {
-    Word byte = 0;
-    if (!tryLoadByte(address + (at / 8), byte)) return false;
-    value |= byte << at;
-  }
-  return true;
-}
-
 /// By integer steps: converting a signalling NaN would raise a flag that the program can see.
 inline Word widenFloat(std::uint32_t bits) {
   const Word sign = Word{bits >> 31U} << 63U;
@@ -35,24 +22,29 @@ inline Word widenFloat(std::uint32_t bits) {
   return sign | ((top + 1023 - 149) << 52U) | ((fraction ^ (Word{1} << top)) << (52 - top));
 }
 
-/// `Shape` is a `Field` or a `Patch`.
+/// `Shape` is a `Field` or a `Patch`. No load is wider than the value: that could cross into the
+/// next page, and would stall on a value that the program has just stored.
 template <class Shape>
 [[gnu::always_inline]] inline bool tryRead(std::uintptr_t address, Shape shape, Word& out) {
-  const unsigned end = shape.shift + shape.bits;
+  if (shape.bits == 64) return tryLoadWord(address, out);
+  const bool isSigned = shape.scalar == wire::Scalar::Signed;
   Word raw = 0;
-  if (address % kSmallestPage <= kSmallestPage - sizeof(Word)) [[likely]] {
-    if (!tryLoadWord(address, raw)) return false;
-  } else if (!tryLoadBits(address, end, out)) {
-    return false;
-  } else {
-    raw = out;
+  if (shape.bits == 32 && shape.shift == 0) {
+    if (!tryLoadHalfWord(address, raw)) return false;
+    out = isSigned ? std::int64_t{static_cast<std::int32_t>(raw)} : raw;
+    if (shape.scalar == wire::Scalar::Float) [[unlikely]]
+      out = widenFloat(static_cast<std::uint32_t>(raw));
+    return true;
+  }
+  const unsigned end = shape.shift + shape.bits;
+  for (unsigned at = 0; at < end; at += 8) {
+    Word byte = 0;
+    if (!tryLoadByte(address + (at / 8), byte)) return false;
+    raw |= byte << at;
   }
   raw <<= 64 - end;
   const unsigned spare = 64 - shape.bits;
-  out =
-      shape.scalar == wire::Scalar::Signed ? static_cast<std::int64_t>(raw) >> spare : raw >> spare;
-  if (shape.scalar == wire::Scalar::Float) [[unlikely]]
-    out = widenFloat(static_cast<std::uint32_t>(out));
+  out = isSigned ? static_cast<std::int64_t>(raw) >> spare : raw >> spare;
   return true;
 }
 

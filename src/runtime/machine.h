@@ -17,6 +17,7 @@ struct FixUp {
 
 #if defined(__x86_64__)
 #define TACIT_LOAD_WORD "1: movq (%1), %0"
+#define TACIT_LOAD_HALF "1: movl (%1), %k0"
 #define TACIT_LOAD_BYTE "1: movzbl (%1), %k0"
 
 inline auto& programCounter(ucontext_t& context) { return context.uc_mcontext.gregs[REG_RIP]; }
@@ -33,6 +34,7 @@ inline long enterKernel(long number, long a, long b, long c, long d, long e, lon
 }
 #elif defined(__aarch64__)
 #define TACIT_LOAD_WORD "1: ldr %0, [%1]"
+#define TACIT_LOAD_HALF "1: ldr %w0, [%1]"
 #define TACIT_LOAD_BYTE "1: ldrb %w0, [%1]"
 
 inline auto& programCounter(ucontext_t& context) { return context.uc_mcontext.pc; }
@@ -63,9 +65,16 @@ long systemCall(long number, A a = 0, B b = 0, C c = 0, D d = 0, E e = 0, F f = 
   return enterKernel(number, (long)a, (long)b, (long)c, (long)d, (long)e, (long)f);
 }
 
-/// These two return false on a fault. Call them only while a `FaultWindow` is open.
+/// These return false on a fault. Call them only while a `FaultWindow` is open.
 [[gnu::always_inline]] inline bool tryLoadWord(std::uintptr_t address, std::uint64_t& value) {
   asm volatile goto(TACIT_LOAD_WORD TACIT_FIX_UP : "=r"(value) : "r"(address) : : fault);
+  return true;
+fault:
+  return false;
+}
+
+[[gnu::always_inline]] inline bool tryLoadHalfWord(std::uintptr_t address, std::uint64_t& value) {
+  asm volatile goto(TACIT_LOAD_HALF TACIT_FIX_UP : "=r"(value) : "r"(address) : : fault);
   return true;
 fault:
   return false;

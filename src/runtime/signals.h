@@ -13,7 +13,7 @@ void watchSignals();
 /// it blocks the signal.
 extern constinit thread_local bool faultsUnblocked;
 
-/// While one exists, `tryLoadWord` and `tryLoadByte` are safe.
+/// While one exists, the loads of machine.h are safe.
 class FaultWindow {
 public:
   FaultWindow() : blocked_(faultsUnblocked ? 0 : unblock()) {}

@@ -16,11 +16,16 @@ using testing::Not;
 Invocation call(std::string_view line) { return classify(splitResponseFile(line)); }
 Plan plan(std::string_view line) { return planCompilation(call(line), {"clang", "/parts"}); }
 
-std::string responseFile(const std::string& name, const std::string& text) {
-  const std::string path = testing::TempDir() + std::to_string(getpid()) + name;
-  std::ofstream(path) << text;
-  return "@" + path;
-}
+/// Removes its file when it goes.
+struct ResponseFile {
+  ResponseFile(const std::string& name, const std::string& text)
+      : argument("@" + testing::TempDir() + std::to_string(getpid()) + name) {
+    std::ofstream(argument.substr(1)) << text;
+  }
+  ~ResponseFile() { std::remove(argument.substr(1).c_str()); }
+
+  const std::string argument;
+};
 
 TEST(Driver, AddsTheRuntimeOnlyToFinalLinks) {
   for (const char* line : {"a.c", "a.o -o a", "-MD a.c", "-v -lfoo", "-x c -", "a.h a.c",
@@ -65,7 +70,7 @@ TEST(Driver, KeepsItsOwnFlagsFromClang) {
   const Invocation direct = call("--tacit-only=src/* -c --tacit-skip=f=g a.c");
   EXPECT_THAT(direct.forwarded, ElementsAre("-c", "a.c"));
   EXPECT_THAT(direct.passOptions, ElementsAre("only=src/*", "skip=f=g"));
-  EXPECT_THAT(classify({responseFile("own", "--tacit-only=f -c"), "a.c"}).forwarded,
+  EXPECT_THAT(classify({ResponseFile("own", "--tacit-only=f -c").argument, "a.c"}).forwarded,
               ElementsAre("-c", "a.c"));
 }
 
@@ -77,14 +82,14 @@ TEST(Driver, NamesAWrongFlagAndTheRemedy) {
 }
 
 TEST(Driver, LooksIntoResponseFilesButForwardsThemClosed) {
-  const std::string outer = responseFile("outer", "a.c " + responseFile("inner", "'-c'\r\n"));
-  const Invocation nested = classify({outer});
+  const ResponseFile inner("inner", "'-c'\r\n");
+  const ResponseFile outer("outer", "a.c " + inner.argument);
+  const Invocation nested = classify({outer.argument});
   EXPECT_EQ(nested.link, Link::None);
-  EXPECT_THAT(nested.forwarded, ElementsAre(outer));
+  EXPECT_THAT(nested.forwarded, ElementsAre(outer.argument));
 
-  const std::string circular = responseFile("circular", "");
-  responseFile("circular", "-c " + circular);
-  EXPECT_THAT(expandResponseFiles({circular}), ElementsAre("-c", circular));
+  const ResponseFile circular("inner", "-c " + outer.argument);
+  EXPECT_THAT(expandResponseFiles({outer.argument}), ElementsAre("a.c", "-c", outer.argument));
 }
 
 RC_GTEST_PROP(Driver, SplitsWhatWasQuoted, ()) {
