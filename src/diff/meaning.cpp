@@ -161,17 +161,19 @@ std::vector<Difference> Meaning::notImplied(const spec::Entry& claimant, const s
 
 std::optional<Example> Meaning::exampleAgainst(const Expr& formula, std::vector<Expr> premises,
                                                Role role) {
-  // The line's own values matter, and the inputs from which the other version derives them.
-  const std::set<Expr> own = placesIn(formula);
-  std::set<Expr> related = own;
-  for (const Expr& premise : premises)
-    if (std::set<Expr> places = placesIn(premise);
-        std::ranges::any_of(places, [&](const Expr& place) { return own.contains(place); }))
-      related.merge(places);
-
   premises.push_back(model::unary(Op::Not, formula));
   const std::optional<Values> found = solver_.witness(premises);
   if (!found) return std::nullopt;
+
+  // The line's own values matter, and the inputs from which the other version derives its outputs.
+  const std::set<Expr> own = placesIn(formula);
+  std::set<Expr> related = own;
+  for (const auto& each : *found)
+    for (const Expr& premise : premises)
+      if (!isInput(each.first, role) && own.contains(each.first) &&
+          placesIn(premise).contains(each.first))
+        related.merge(placesIn(premise));
+
   std::map<Expr, Expr> inputs;
   Example example;
   for (const auto& [variable, number] : *found) {

@@ -71,10 +71,10 @@ public:
     const Scope scope(solver_);
     const Query query = begin(model::integer(1));
     // Small numbers make an example that a person can follow.
-    for (const int bound : {4, 256, 0}) {
+    for (const auto& [low, high] : {std::pair{0, 4}, {0, 256}, {-256, 256}, {0, 0}}) {
       const Scope bounded(solver_);
-      if (bound != 0)
-        for (const z3::expr& each : query.variables) solver_.add(each >= -bound && each <= bound);
+      if (low != high)
+        for (const z3::expr& each : query.variables) solver_.add(each >= low && each <= high);
       for (unsigned round = 0; round < kRefinementsToWitness && solver_.check() == z3::sat;
            ++round) {
         const z3::model model = solver_.get_model();

@@ -27,7 +27,8 @@ void addDifferences(Page& page, const std::vector<diff::Difference>& differences
   const Ink ink = gained ? Ink::Good : Ink::Bad;
   for (const diff::Difference& each : differences) {
     page.addCode({gained ? "  + " : "  - ", ink}, {spec::claimText(each.line), ink});
-    if (each.example && !(each.example->inputs.empty() && each.example->outputs.empty()))
+    // One output alone would only repeat the line.
+    if (each.example && (!each.example->inputs.empty() || each.example->outputs.size() > 1))
       page.addCode({"      "}, {exampleText(*each.example, gained ? "old" : "new"), Ink::Faint});
     if (!each.certain)
       page.addProse({"      "}, {"undecided: the other version may imply this", Ink::Guard});

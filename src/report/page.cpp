@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t kLabelWidth = 10;
 constexpr std::size_t kLeastRoom = 30;
 constexpr std::size_t kDeepestHang = 24;
+constexpr std::size_t kCostOfNesting = 6;
 
 /// A space at which a line may end. A lower cost reads better.
 struct Break {
@@ -19,7 +20,7 @@ struct Break {
 };
 
 std::size_t costOfBreak(std::string_view before, std::string_view after) {
-  if (before.ends_with(',')) return 0;
+  if (before.ends_with(',') || (before.ends_with(':') && !before.ends_with(" :"))) return 0;
   if (after.starts_with("|| ")) return 1;
   if (after.starts_with("&& ")) return 2;
   if (after.starts_with("+ ") || after.starts_with("- ")) return 4;
@@ -27,7 +28,7 @@ std::size_t costOfBreak(std::string_view before, std::string_view after) {
 }
 
 std::vector<Break> breaksInCode(std::string_view code) {
-  constexpr std::size_t kCostOfNesting = 6;
+
   std::vector<Break> breaks;
   std::size_t depth = 0;
   char quote = 0;
@@ -57,23 +58,26 @@ std::vector<Break> breaksInProse(std::string_view prose) {
   return breaks;
 }
 
-/// Takes the best break in the last two thirds of each line. A long word overflows.
+/// Takes the best break in the last two thirds of each line. A long word overflows. What goes on
+/// inside brackets is indented.
 std::vector<std::string> wrapped(std::string_view text, const std::vector<Break>& breaks,
                                  std::size_t room) {
   std::vector<std::string> lines;
   std::size_t start = 0;
+  std::string indent;
   const auto widthTo = [&](std::size_t end) {
-    return displayWidth(text.substr(start, end - start));
+    return indent.size() + displayWidth(text.substr(start, end - start));
   };
   for (auto next = breaks.begin(); next != breaks.end() && widthTo(text.size()) > room;) {
     auto best = next;
     for (auto each = next; each != breaks.end() && widthTo(each->at) <= room; ++each)
       if (each->cost <= best->cost || widthTo(best->at) < room / 3) best = each;
-    lines.emplace_back(text.substr(start, best->at - start));
+    lines.push_back(indent + std::string(text.substr(start, best->at - start)));
+    indent = best->cost >= kCostOfNesting ? "    " : "";
     start = best->at + 1;
     next = best + 1;
   }
-  lines.emplace_back(text.substr(start));
+  lines.push_back(indent + std::string(text.substr(start)));
   return lines;
 }
 

@@ -72,6 +72,14 @@ TEST(Show, BreaksALongGuardAtItsWeakestOperator) {
 )"));
 }
 
+TEST(Show, IndentsWhatGoesOnInsideBrackets) {
+  const Contract contract{
+      .invariants = {invariantOf(
+          "forall(k, this->top + 1, len(this->items), this->items[k] == old(this->items[k]))")}};
+  EXPECT_THAT(textOf(only(contract)),
+              HasSubstr("len(this->items),\n                this->items[k]"));
+}
+
 TEST(Show, CountsWhatItLeavesOut) {
   const Findings findings{.contracts = {{.name = "quiet"}, {.kind = Contract::Kind::Loop}},
                           .skipped = {{"boot", "a.c", 3, "it is naked"}}};
