@@ -52,6 +52,7 @@ struct Slicer {
 
 /// The name by which the source knows a variable or field, wherever it is reached from.
 std::string lastName(const Expr& place) {
+  if (place.is(Op::Integer)) return toString(place.value());
   if (place.is(Op::Name) || place.is(Op::Member)) return place.text();
   if (place.operands().empty()) return {};
   const std::string inner = lastName(place[0]);
@@ -120,10 +121,13 @@ void CodeHints::link(const Names& left, const Names& right, bool ordered) {
 }
 
 CodeHints::Names CodeHints::scan(const Expr& expr, const std::vector<Names>& slots) {
-  if (expr.is(Op::Integer)) constants_.insert(expr.value());
+  if (expr.is(Op::Integer)) {
+    constants_.insert(expr.value());
+    return {lastName(expr)};
+  }
   if (expr.is(Op::Slot)) return slots[static_cast<std::size_t>(expr.value())];
-  const bool joins =
-      expr.is(Op::Add) || expr.is(Op::Sub) || expr.is(Op::Rem) || model::isComparison(expr.op());
+  const bool joins = expr.is(Op::Add) || expr.is(Op::Sub) || expr.is(Op::Rem) ||
+                     expr.is(Op::BitAnd) || model::isComparison(expr.op());
   Names all;
   for (const Expr& part : expr.operands()) {
     Names names = scan(part, slots);
@@ -141,10 +145,13 @@ void CodeHints::add(const model::Point& point) {
   };
   for (const model::Column& column : std::span(point.columns).first(point.fixedColumns))
     assign(column.slot, {lastName(column.meaning)});
+  const std::vector<Names> variables = slots;
   for (const Block& block : point.blocks) {
     for (const auto& statement : block.statements) {
       if (const auto* copy = std::get_if<model::Assign>(&statement)) {
-        assign(copy->slot, scan(copy->value, slots));
+        const Names names = scan(copy->value, slots);
+        link(variables[copy->slot], names, false);
+        assign(copy->slot, names);
       } else if (const auto* load = std::get_if<model::Load>(&statement)) {
         scan(load->place, slots);
         assign(load->slot, {lastName(load->place)});
@@ -158,9 +165,10 @@ void CodeHints::add(const model::Point& point) {
         for (const Expr& input : std::get<model::Opaque>(statement).inputs) scan(input, slots);
       }
     }
-    scan(block.value, slots);
+    const Names subject = scan(block.value, slots);
+    if (block.end == Block::End::Return) link({"return"}, subject, false);
     for (const auto& labels : block.cases)
-      for (const Expr& label : labels) scan(label, slots);
+      for (const Expr& label : labels) link(subject, scan(label, slots), false);
   }
 }
 

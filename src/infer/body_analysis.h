@@ -38,7 +38,7 @@ public:
   void add(const model::Point& point);
 
   bool mentions(Int constant) const { return constants_.contains(constant); }
-  /// Whether the code compares, adds or assigns the two variables or fields.
+  /// Whether the code compares, adds or assigns the two variables, fields or constants.
   bool relates(const model::Expr& a, const model::Expr& b) const;
   /// Whether it takes their difference or tests their order.
   bool orders(const model::Expr& a, const model::Expr& b) const;

@@ -5,6 +5,9 @@
 
 namespace tacit::infer {
 
+/// Nothing is said of a point that ran less often, such as `main` or a test's own function.
+inline constexpr std::size_t kFewestSamples = 4;
+
 /// A claim that is true of a random sample half the time, such as an order or a constant flag,
 /// survives this many by chance less than once in a hundred.
 inline constexpr std::size_t kSpareSamples = 7;

@@ -65,6 +65,7 @@ private:
   bool addGuarded(Claim claim, const IndexSet& against) {
     const auto found = guards_.find({.wanted = claim.routes - point_.unfinished(),
                                      .against = against,
+                                     .avoided = point_.finished() - claim.routes,
                                      .mayUseReturned = false,
                                      .mayUseInternals = false});
     for (const Guard& guard : found) {
@@ -88,6 +89,9 @@ private:
     }
     if (family == Family::NonZero && point_.types()(surveyed.leaves[0]).value().isPointer())
       claim.suppress(Suppression::Idle, "this function itself does not rely on it");
+    if (family == Family::Bound &&
+        point_.types()(surveyed.leaves[0]).value().kind == model::Type::Kind::Char)
+      claim.suppress(Suppression::Idle, "it describes the text that the tests used");
     if (claim.isShown() && rulesOutABranch(surveyed))
       claim.suppress(Suppression::Idle, "the code has a branch for the opposite case");
   }
@@ -131,7 +135,7 @@ private:
     claim.rank = value.isCall("old") ? 8.5 : 9;
     if (type.isFloat()) return;
     if (point_.tests(value) && !isNeededUntested(value, claim.routes)) return;
-    if (value == model::name("this")) claim.suppress(Suppression::Implied, "implied by its type");
+
     std::erase_if(claims_, [&](const Claim& other) { return other.holds == claim.holds; });
     const IndexSet others = point_.finished() - claim.routes;
     if (others.empty() && unproven.empty())

@@ -185,6 +185,8 @@ private:
                               std::ranges::count(surveyed.leaves, model::old(outputs[0])) == 1;
     if (point_.isLoop() && !tracksItself)
       claim.suppress(Suppression::Idle, "it belongs to the loop's invariant, not to a step");
+    if (tracksItself && family == Family::Inequality)
+      claim.suppress(Suppression::Idle, "it says only that it changes");
     if (tracksItself && family == Family::Equality)
       claim.suppress(Suppression::Idle, "nothing here ever changed it");
     if (surveyed.leaves.size() == 1 && isPassedThrough(outputs[0], claim.routes))

@@ -11,6 +11,13 @@ using model::Expr;
 /// A longer disjunction reads better as several cases.
 constexpr std::size_t kMostConditionsJoined = 6;
 constexpr std::size_t kMostTermsPolished = 6;
+constexpr std::size_t kMostAlternatives = 16;
+
+Expr conditionsOf(const ObservedPoint& point, std::size_t route) {
+  Cube cube;
+  for (const Literal& literal : point[route].literals) cube.require(literal);
+  return point.subjects().render(cube);
+}
 
 } // namespace
 
@@ -68,11 +75,14 @@ std::optional<GuardFinder::Term> GuardFinder::separate(std::size_t route, Vocabu
   if (vocabulary == Vocabulary::Returned) reach = excludedBy(literals.back());
   const IndexSet needed = request.against | (request.avoided & reach);
 
-  // Try to do without the least telling conditions first.
-  std::vector<std::pair<std::pair<bool, std::size_t>, std::size_t>> order;
+  // Try first to do without internal conditions, then those that narrow an earlier one, then the
+  // least telling.
+  std::vector<std::pair<std::tuple<bool, bool, std::size_t>, std::size_t>> order;
   for (std::size_t at = 0; at < literals.size(); ++at) {
     const bool isPlain = vocabularyOf(literals[at].subject) != Vocabulary::Internal;
-    order.push_back({{isPlain, (excludedBy(literals[at]) & needed).size()}, at});
+    const bool isFirst =
+        &*std::ranges::find(literals, literals[at].subject, &Literal::subject) == &literals[at];
+    order.push_back({{isPlain, isFirst, (excludedBy(literals[at]) & needed).size()}, at});
   }
   std::ranges::sort(order);
   std::vector<IndexSet> later(order.size() + 1);
@@ -142,7 +152,7 @@ bool GuardFinder::shareValues(std::span<const Literal> literals) const {
 }
 
 /// Turns `(a > b && b > c) || (a <= b && a > c)` into `b > c && a > c`.
-void GuardFinder::polish(std::vector<Term>& terms) {
+void GuardFinder::polish(std::vector<Term>& terms, const IndexSet& harmless) {
   const logic::Subjects& subjects = point_.subjects();
   std::vector<Literal> pool;
   std::vector<Expr> alternatives;
@@ -154,6 +164,9 @@ void GuardFinder::polish(std::vector<Term>& terms) {
   if (terms.size() > kMostTermsPolished || !shareValues(pool)) return;
 
   if (terms.size() > 1) {
+    for (const std::size_t route : harmless.list())
+      if (alternatives.size() < kMostAlternatives)
+        alternatives.push_back(conditionsOf(point_, route));
     Term whole;
     for (const Literal& literal : pool) {
       const auto follows = [&](const Term& term) {
@@ -182,21 +195,45 @@ void GuardFinder::polish(std::vector<Term>& terms) {
   }
 }
 
+/// A disjunction, with the conditions that all its terms share said once.
+Expr GuardFinder::render(std::span<const Term> terms) const {
+  Cube shared;
+  for (const Literal& literal : terms.front().cube.literals()) {
+    const auto has = [&](const Term& term) {
+      return std::ranges::count(term.cube.literals(), literal) > 0;
+    };
+    // Only the leading ones, since a later condition may rely on an earlier one.
+    if (!std::ranges::all_of(terms, has)) break;
+    shared.require(literal);
+  }
+  std::vector<Expr> alternatives;
+  for (const Term& term : terms) {
+    Cube rest = term.cube;
+    for (const Literal& literal : shared.literals()) rest.drop(literal.subject);
+    if (rest.literals().empty()) return point_.subjects().render(shared);
+    alternatives.push_back(point_.subjects().render(rest));
+  }
+  const Expr choice = model::disjunction(alternatives);
+  return shared.literals().empty()
+             ? choice
+             : binary(model::Op::And, point_.subjects().render(shared), choice);
+}
+
 void GuardFinder::addGuards(std::vector<Term> terms, Vocabulary vocabulary,
-                            std::vector<Guard>& guards) {
-  polish(terms);
+                            const GuardRequest& request, std::vector<Guard>& guards) {
+  polish(terms, request.harmless);
   std::size_t conditions = 0;
   for (const Term& term : terms) conditions += term.cube.literals().size();
-  for (const Term& term : terms) {
-    if (&term == &terms.front() || conditions > kMostConditionsJoined)
-      guards.push_back({.vocabulary = vocabulary});
-    Guard& guard = guards.back();
-    guard.conditions += term.cube.literals().size();
-    guard.routes |= term.routes;
-    guard.speculative = guard.speculative || term.speculative;
-    if (term.cube.literals().empty()) continue;
-    const Expr own = point_.subjects().render(term.cube);
-    guard.when = guard.when ? binary(model::Op::Or, *guard.when, own) : own;
+  const std::size_t joined = conditions > kMostConditionsJoined ? 1 : terms.size();
+  for (std::size_t at = 0; at < terms.size(); at += joined) {
+    const auto together = std::span(terms).subspan(at, joined);
+    Guard& guard = guards.emplace_back(Guard{.vocabulary = vocabulary});
+    for (const Term& term : together) {
+      guard.conditions += term.cube.literals().size();
+      guard.routes |= term.routes;
+      guard.speculative = guard.speculative || term.speculative;
+    }
+    if (guard.conditions > 0) guard.when = render(together);
   }
 }
 
@@ -219,10 +256,10 @@ std::vector<Guard> GuardFinder::find(const GuardRequest& request) {
   const IndexSet rest = request.wanted - routesOf(entry) - routesOf(returned);
 
   std::vector<Guard> guards;
-  addGuards(std::move(entry), Vocabulary::Entry, guards);
-  addGuards(std::move(returned), Vocabulary::Returned, guards);
+  addGuards(std::move(entry), Vocabulary::Entry, request, guards);
+  addGuards(std::move(returned), Vocabulary::Returned, request, guards);
   if (request.mayUseInternals)
-    addGuards(cover(rest, Vocabulary::Internal, request), Vocabulary::Internal, guards);
+    addGuards(cover(rest, Vocabulary::Internal, request), Vocabulary::Internal, request, guards);
   return guards;
 }
 

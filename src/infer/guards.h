@@ -16,6 +16,8 @@ struct GuardRequest {
   IndexSet against;
   /// Routes that it should be false on, where the vocabulary allows.
   IndexSet avoided;
+  /// Unseen routes on which it may as well be true, if that makes it shorter.
+  IndexSet harmless;
   bool mayUseReturned = true;
   bool mayUseInternals = true;
 };
@@ -52,10 +54,12 @@ private:
                                const GuardRequest& request);
   std::vector<Term> cover(const IndexSet& routes, Vocabulary vocabulary,
                           const GuardRequest& request);
-  void polish(std::vector<Term>& terms);
+  void polish(std::vector<Term>& terms, const IndexSet& harmless);
+  model::Expr render(std::span<const Term> terms) const;
   bool implies(const logic::Cube& premise, const model::Expr& conclusion);
   bool shareValues(std::span<const logic::Literal> literals) const;
-  void addGuards(std::vector<Term> terms, Vocabulary vocabulary, std::vector<Guard>& guards);
+  void addGuards(std::vector<Term> terms, Vocabulary vocabulary, const GuardRequest& request,
+                 std::vector<Guard>& guards);
 
   ObservedPoint& point_;
   logic::Solver& solver_;

@@ -11,13 +11,27 @@ using model::Block;
 using model::Expr;
 using model::Op;
 
+/// Where a function returns a pointer that it was given, `return->x` only repeats `p->x`.
+logic::Trace withoutAliasesOfResult(logic::Trace trace) {
+  const logic::Output* result = trace.output(model::returned());
+  if (result == nullptr || result->value.is(Op::Unknown) || result->value.contains(Op::Internal))
+    return trace;
+  std::erase_if(trace.outputs, [&](const logic::Output& output) {
+    const bool isAlias = output.place.contains(unary(Op::Deref, model::returned()));
+    if (isAlias) trace.meanings[output.position] = {};
+    return isAlias;
+  });
+  return trace;
+}
+
 logic::Trace replayGroup(const summary::PointSummary& summary, const summary::Group& group,
                          const logic::StillHolds& stillHolds) {
   const model::Point& point = *summary.point;
   // No bit of an unfinished row's path counts.
   model::Path path = model::followKey(point, group.key, group.unfinished ? 0 : summary.keptBits)
                          .value_or(model::Path{});
-  if (!group.unfinished) return logic::replay(point, group.key, std::move(path), stillHolds);
+  if (!group.unfinished)
+    return withoutAliasesOfResult(logic::replay(point, group.key, std::move(path), stillHolds));
   path.steps.clear();
   path.complete = false;
   logic::Trace trace = logic::replay(point, group.key, std::move(path));

@@ -17,6 +17,7 @@ using Basis = OutputValue::Basis;
 constexpr std::size_t kMostConditions = 10;
 constexpr std::size_t kMostConditionsWithInternals = 4;
 constexpr std::uint32_t kLargestClaim = 40;
+constexpr std::ptrdiff_t kMostInternals = 3;
 
 struct Cluster {
   Expr holds;
@@ -129,6 +130,13 @@ public:
     return risks;
   }
 
+  /// Those that were followed to their end, and are not plainly impossible.
+  IndexSet replayed() const {
+    IndexSet routes;
+    for (const auto& [index, value] : whole_) routes.insert(index);
+    return routes;
+  }
+
 private:
   bool isCertainOn(const Cluster& cluster) const {
     return std::ranges::all_of(cluster.routes.list(), [this](std::size_t index) {
@@ -164,7 +172,9 @@ Claim claimFor(const ObservedPoint& point, const Expr& output, const Cluster& cl
     claim.suppress(Suppression::TooFewSamples, "too few distinct samples for this fit");
   if (guard.speculative && claim.samples < kSpareSamples)
     claim.suppress(Suppression::TooFewSamples, "too few samples to rule out a path that never ran");
-  if (claim.holds.size() > kLargestClaim ||
+  const auto internals =
+      std::ranges::count(leavesOf(claim.holds, point.types()), Op::Internal, &Expr::op);
+  if (claim.holds.size() > kLargestClaim || internals > kMostInternals ||
       guard.conditions > (usesInternals ? kMostConditionsWithInternals : kMostConditions))
     claim.suppress(Suppression::Unwieldy, "too long to read");
   return claim;
@@ -228,9 +238,11 @@ std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr
   const UnseenRisks risks(point, output);
   std::vector<Claim> claims;
   for (const Cluster& cluster : clusters) {
+    const IndexSet risky = risks.of(cluster);
     const GuardRequest request{.wanted = cluster.routes,
                                .against = point.finished() - cluster.routes - unchecked,
-                               .avoided = risks.of(cluster) | unchecked,
+                               .avoided = risky | unchecked,
+                               .harmless = risks.replayed() - risky,
                                .mayUseReturned = output != model::returned() && !point.isLoop()};
     for (const Guard& guard : guards.find(request)) {
       Claim& claim = claims.emplace_back(claimFor(point, output, cluster, guard));

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "infer/compound_claims.h"
+#include "infer/confidence.h"
 #include "infer/output_cases.h"
 #include "infer/redundancy.h"
 #include "infer/sequences.h"
@@ -87,7 +88,9 @@ Expr withoutNeedlessOld(const ObservedPoint& point, const Claim& claim, const Ex
   };
   const std::function<bool(const Route&, const Expr&)> staysOn = [&](const Route& route,
                                                                      const Expr& e) {
-    if (point.types()(model::old(e)) && !isFixedInLoop(e) && !route.trace.untouched.contains(e))
+    if (point.types()(model::old(e)) && !isFixedInLoop(e) && !route.trace.untouched.contains(e) &&
+        (claim.samples < kSpareSamples ||
+         !route.seen().wereEqual(e, model::old(e)).value_or(false)))
       return false;
     return std::ranges::all_of(e.operands(),
                                [&](const Expr& inner) { return staysOn(route, inner); });
@@ -135,6 +138,16 @@ std::size_t distinctPaths(const ObservedPoint& point, const IndexSet& routes) {
     paths.insert(std::move(path));
   }
   return paths.size();
+}
+
+/// Less those known to contradict themselves.
+std::uint64_t possiblePaths(const ObservedPoint& point) {
+  const Variant& variant = point.variants().front();
+  const auto impossible = std::ranges::count_if(point.unseen().list(), [&](std::size_t at) {
+    return point[at].variant == &variant && point[at].trace.path.complete &&
+           point[at].cube.isContradictory();
+  });
+  return variant.flow.waysToFinish(0) - static_cast<std::uint64_t>(impossible);
 }
 
 std::vector<model::OutputCoverage> coverageOf(const ObservedPoint& point,
@@ -230,15 +243,17 @@ model::Contract inferPoint(const Builds& builds, const std::map<TypeKey, model::
   append(claims, sequenceClaims(point, point.observed()));
   append(claims, exitClaims(point, guards, claims));
   append(claims, polynomialClaims(point, contract.notes));
+  if (contract.samples < kFewestSamples)
+    for (Claim& claim : claims) claim.suppress(Suppression::TooFewSamples, "this point hardly ran");
   suppressRedundant(point, claims, types, solver);
   capLines(claims);
   sortForReading(claims);
 
-  contract.coverage = coverageOf(point, claims);
+  if (contract.samples >= kFewestSamples) contract.coverage = coverageOf(point, claims);
   contract.pathsSeen = distinctPaths(point, point.finished());
-  const Variant& variant = point.variants().front();
+
   if (!point.point().blocks.empty() && !point.point().imported)
-    contract.pathsPossible = std::max(variant.flow.waysToFinish(0), contract.pathsSeen);
+    contract.pathsPossible = std::max(possiblePaths(point), contract.pathsSeen);
   for (Claim& claim : claims) contract.invariants.push_back(spell(point, std::move(claim)));
   for (const summary::PointSummary* summary : builds) explainInternals(*summary->point, contract);
   std::ranges::sort(contract.notes);

@@ -38,6 +38,19 @@ std::string_view doubtAboutLinear(const Field& field, const Fit& fit,
                                                                : "its coefficients look accidental";
 }
 
+/// Turns `3 * i == total` into `total == 3 * i`.
+Expr withoutScale(const Expr& equality, const logic::TypeOf& types) {
+  logic::Linear sum = logic::differenceOf(equality[0], equality[1], types);
+  const auto unit = std::ranges::find_if(
+      sum.terms, [](const logic::Term& t) { return magnitude(t.coefficient) == 1; });
+  if (!equality[0].is(Op::Mul) || unit == sum.terms.end()) return equality;
+  const logic::Term subject = *unit;
+  sum.terms.erase(unit);
+  logic::Linear rest;
+  rest.add(sum, -subject.coefficient);
+  return binary(Op::Eq, subject.factor, logic::toExpr(rest, types));
+}
+
 /// Whether `low <= high` says more than the two ranges do.
 bool rangesOverlap(const Field& field, Position low, Position high) {
   return field.column(low).max > field.column(high).min;
@@ -58,8 +71,13 @@ void reportOrder(Field& field, Position low, Position high, logic::Interval gap)
                       : !rangesOverlap(field, low, high) && !isTight)
     doubt = "their ranges in the tests merely lie apart";
   if (gap.low >= 0) {
-    field.report(Family::Order, binary(gap.low > 0 ? Op::Lt : Op::Le, small, large), {low, high},
-                 doubt);
+    const Op op = gap.low > 0 ? Op::Lt : Op::Le;
+    const bool outputLeads =
+        small.isCall("old") ? !large.isCall("old") : large == model::returned();
+    field.report(Family::Order,
+                 outputLeads ? binary(model::mirroredComparison(op), large, small)
+                             : binary(op, small, large),
+                 {low, high}, doubt);
     return;
   }
   // A slack of one or two matters only beside a much wider spread.
@@ -157,7 +175,8 @@ void findLinearEqualities(Field& field) {
   for (const auto& [output, fit] : fitsOf(Observation::join({&whole, 1}, leaves))) {
     std::vector<Position> columns{positions[output]};
     for (const Position input : fit.inputs) columns.push_back(positions[input]);
-    field.report(Family::Linear, fit.holds, columns, doubtAboutLinear(field, fit, columns));
+    field.report(Family::Linear, withoutScale(fit.holds, field.seen().types()), columns,
+                 doubtAboutLinear(field, fit, columns));
   }
 }
 

@@ -41,7 +41,8 @@ std::string_view doubtAboutBound(const Field& field, Position at, Int bound, Int
   if (isNaturalLimit(field, at, bound) && (isWide || outward < 0)) return {};
   const CodeHints& hints = field.survey().hints;
   const bool isWritten = field.type(at).isIntegral() && magnitude(bound) > 2 &&
-                         (hints.mentions(bound) || hints.mentions(bound + outward));
+                         (hints.relates(field.leaf(at), model::integer(bound)) ||
+                          hints.relates(field.leaf(at), model::integer(bound + outward)));
   const std::size_t hits = samplesAt(field, at, bound);
   if (isWide && isWritten && isHabit(field)) return {};
   if (isWide && hits >= kPileUp && field.seen().variety({&at, 1}) > summary::kMaxValues + 1)
@@ -81,7 +82,8 @@ void findValueSets(Field& field) {
     bool allCommon = true;
     for (const Int value : column.values) {
       choices.push_back(binary(Op::Eq, field.leaf(at), field.literal(at, value)));
-      allCommon = allCommon && samplesAt(field, at, value) >= 2;
+      const bool isStatus = field.leaf(at) == model::returned() && isNaturalLimit(field, at, value);
+      allCommon = allCommon && (isStatus || samplesAt(field, at, value) >= 2);
     }
     // While some value is rare, a further one may yet turn up.
     field.report(Family::ValueSet, model::disjunction(choices), {at},
@@ -96,11 +98,12 @@ void findNonZero(Field& field) {
     if (column.zeroSeen || field.leaf(at) == model::name("this") ||
         (!isPointer && (column.min > 0 || column.max < 0)))
       continue;
-    // Among n values spread over r, zero is missed by chance with probability (1 - 1/r)^n < 1%.
+    // Among n values spread over r, zero is missed by chance with probability (1 - 1/r)^n ; ask for
+    // n = 10r.
     const bool likely = isPointer ? field.variety() >= kSpareSamples
                                   : field.type(at).isIntegral() && isHabit(field) &&
                                         column.values.empty() &&
-                                        Int{field.seen().count()} >= 5 * (column.max - column.min);
+                                        Int{field.seen().count()} >= 10 * (column.max - column.min);
     field.report(Family::NonZero, binary(Op::Ne, field.leaf(at), field.literal(at, 0)), {at},
                  likely ? "" : kTooFew);
   }
@@ -133,9 +136,12 @@ void findCongruences(Field& field) {
     const bool shift = column.min < 0 && rest != 0;
     const Expr value =
         shift ? binary(Op::Sub, field.leaf(at), model::integer(rest)) : field.leaf(at);
+    // People favour round numbers, so evenness needs more evidence than chance alone would ask.
+    const std::size_t needed =
+        column.modulus == 2 || column.modulus % 5 == 0 ? kSamplesForHabit : kSpareSamples + 1;
     const Expr remainder = binary(Op::Rem, value, model::integer(column.modulus));
     field.report(Family::Congruence, binary(Op::Eq, remainder, model::integer(shift ? 0 : rest)),
-                 {at}, size == 0 || size > kSpareSamples ? "" : kTooFew);
+                 {at}, field.seen().variety({&at, 1}) >= needed ? "" : kTooFew);
   }
 }
 

@@ -58,6 +58,8 @@ private:
   };
 
   void enter() {
+    trace_.types.emplace(model::name("this"),
+                         model::Type{.kind = model::Type::Kind::Pointer, .pointeeSize = 1});
     for (model::ColumnId id = 0; id < point_.fixedColumns; ++id) {
       const Column& column = point_.columns[id];
       const bool isEntry = column.time == Column::Time::Entry;
@@ -242,7 +244,8 @@ private:
       root = &(*root)[0];
       if (!through) continue;
       const Expr& pointer = root->is(Op::Cast) ? (*root)[0] : *root;
-      if (trace_.types.contains(pointer)) trace_.dereferenced.push_back(pointer);
+      if (trace_.types.contains(pointer) && pointer != model::name("this"))
+        trace_.dereferenced.push_back(pointer);
     }
     return place;
   }

@@ -88,9 +88,7 @@ Expr simplifyTop(const Expr& expr, const TypeOf& types) {
   if (const auto folded = foldConstants(expr)) return *folded;
   switch (expr.op()) {
   case Op::Deref: return elementAt(expr[0], model::integer(0), types);
-  case Op::Index:
-    // A container is indexed as it stands.
-    return types(expr[0]) || !expr[0].is(Op::Deref) ? elementAt(expr[0], expr[1], types) : expr;
+  case Op::Index: return elementAt(expr[0], expr[1], types);
   case Op::AddressOf: return expr[0].is(Op::Deref) ? expr[0][0] : expr;
   case Op::Cast: return simplifyCast(expr, types);
   case Op::Conditional: return expr[0].is(Op::Integer) ? expr[expr[0].value() != 0 ? 1 : 2] : expr;
