@@ -8,7 +8,9 @@
 namespace tacit::cli {
 namespace {
 
-constexpr std::chrono::seconds kShortestTimeBetweenSaves(2);
+// After a save every group starts afresh and is slow for a while, so saves grow further apart.
+constexpr std::chrono::seconds kFirstPause(2);
+constexpr std::chrono::seconds kLongestPause(32);
 /// Saving takes at most one part in this many of the time.
 constexpr int kTimeToSaveRatio = 30;
 
@@ -87,8 +89,8 @@ private:
 
 Learner::Learner(std::span<const collect::Run> runs, profile::Writer& writer,
                  const summary::FolderOptions& options)
-    : writer_(writer), options_(options), line_(runs),
-      nextSave_(Clock::now() + kShortestTimeBetweenSaves) {}
+    : writer_(writer), options_(options), line_(runs), pause_(kFirstPause),
+      nextSave_(Clock::now() + pause_) {}
 
 std::unique_ptr<model::RowSink> Learner::begin(const collect::Run& /*run*/) {
   Desk* desk = nullptr;
@@ -117,11 +119,11 @@ void Learner::end(const collect::Run& run, const collect::RunResult& result,
 void Learner::progress(const collect::Progress& progress) {
   line_.update(progress);
   const Clock::time_point start = Clock::now();
-  if (start < nextSave_ || progress.finished == progress.total) return;
+  if (start < nextSave_ || !lesson_.hasRows || progress.finished == progress.total) return;
   save();
   const Clock::time_point now = Clock::now();
-  nextSave_ =
-      now + std::max<Clock::duration>(kShortestTimeBetweenSaves, kTimeToSaveRatio * (now - start));
+  pause_ = std::min<Clock::duration>(2 * pause_, kLongestPause);
+  nextSave_ = now + std::max(pause_, kTimeToSaveRatio * (now - start));
 }
 
 void Learner::count(const summary::Recording& recording) {

@@ -66,6 +66,7 @@ private:
   summary::FolderOptions options_;
   ProgressLine line_;
   Lesson lesson_;
+  Clock::duration pause_;
   Clock::time_point nextSave_;
 
   /// Guards the two lists.

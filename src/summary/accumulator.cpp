@@ -30,8 +30,9 @@ void Accumulator::bind(const Binding& binding) {
   dropShortcuts();
 }
 
-void Accumulator::unbindAll() {
-  bindings_.clear();
+void Accumulator::rebind(const std::vector<Binding>& bindings) {
+  if (bindings == bindings_) return;
+  bindings_ = bindings;
   routes_.clear();
   dropShortcuts();
 }

@@ -25,6 +25,7 @@ struct Binding {
   std::shared_ptr<const KnownModule> known;
 
   std::size_t endPoint() const { return firstPoint + known->fingerprints.size(); }
+  friend bool operator==(const Binding&, const Binding&) = default;
 };
 
 /// Reads the word once, since the program may still be writing to it.
@@ -44,7 +45,8 @@ public:
   explicit Accumulator(const FolderOptions& options);
 
   void bind(const Binding& binding);
-  void unbindAll();
+  /// In place of all earlier ones. That is free if they are the same, as from run to run.
+  void rebind(const std::vector<Binding>& bindings);
   void addRows(std::span<const Word> rows);
 
   std::size_t batchWords() const { return workshop_.batchWords; }

@@ -43,8 +43,8 @@ public:
       std::move(*long_).finishInto(build.recording);
     } else if (passed) {
       if (!build.shortRuns) build.shortRuns.emplace(options_);
+      build.shortRuns->rebind(bindings_);
       replayInto(*build.shortRuns);
-      build.shortRuns->unbindAll();
       limitBatches();
     }
     abandonRun();
@@ -82,13 +82,12 @@ private:
   bool redefines(const Binding& binding) const {
     return std::ranges::any_of(bindings_, [&](const Binding& earlier) {
       return earlier.firstPoint < binding.endPoint() && binding.firstPoint < earlier.endPoint() &&
-             (earlier.firstPoint != binding.firstPoint || earlier.known != binding.known);
+             earlier != binding;
     });
   }
 
   template <typename Target>
   void replayInto(Target& target) const {
-    for (const Binding& binding : bindings_) target.bind(binding);
     std::span<const Word> rest = held_;
     for (const std::size_t size : heldSizes_) {
       target.addRows(rest.first(size));
@@ -96,7 +95,11 @@ private:
     }
   }
 
-  void stopHolding() { replayInto(long_.emplace(options_)); }
+  void stopHolding() {
+    long_.emplace(options_);
+    for (const Binding& binding : bindings_) long_->bind(binding);
+    replayInto(*long_);
+  }
 
   Build& currentBuild() {
     std::set<std::uint64_t> digests;

@@ -137,6 +137,24 @@ TEST(Folder, ReadsEachRowByTheMeaningThatItsIdHadThen) {
   EXPECT_EQ(folder.finish().size(), 2U);
 }
 
+TEST(Folder, FollowsIdsThatChangeFromRunToRun) {
+  const model::ModulePtr first = moduleOf({pointWith({column("a")})});
+  const model::ModulePtr second = moduleOf({pointWith({column("b")})});
+  Row rows;
+  for (int i = 0; i < 100; ++i) std::ranges::copy(rowOf(0, {0, 1}), std::back_inserter(rows));
+  Folder folder;
+  for (const std::uint32_t firstId : {0, 0, 1}) {
+    folder.addModule("/bin/a", firstId, first);
+    folder.addModule("/bin/a", 1 - firstId, second);
+    folder.addRows(0, rows);
+    folder.endRun(true);
+  }
+  std::vector<std::uint64_t> counts;
+  for (const auto& [fingerprint, summary] : folder.finish())
+    counts.push_back(summary.groups.at(0).facts.count);
+  EXPECT_THAT(counts, testing::UnorderedElementsAre(200, 100));
+}
+
 TEST(Folder, CountsMalformedRowsAndKeepsTheRest) {
   model::Point point = pointWith({column("a")});
   point.blocks = {{.end = model::Block::End::Choice, .successors = {1, 1, 1}}, {}};
