@@ -9,17 +9,16 @@ namespace tacit::summary {
 namespace {
 
 using field::Residue;
-using Term = Hull::Term;
 
 /// Keeps the constant of an equation far inside 128 bits.
 constexpr Int kMaxCoefficient = Int{1} << 44U;
 constexpr Int kMaxDenominator = Int{1} << 34U;
 
 /// Appends `terms - scale * others`, in order of column.
-void appendDifference(std::vector<Term>& out, std::span<const Term> terms, Residue scale,
-                      std::span<const Term> others) {
+void appendDifference(std::vector<Hull::Term>& out, std::span<const Hull::Term> terms,
+                      Residue scale, std::span<const Hull::Term> others) {
   auto term = terms.begin();
-  for (const Term& other : others) {
+  for (const Hull::Term& other : others) {
     while (term != terms.end() && term->column < other.column) out.push_back(*term++);
     const Residue own = term != terms.end() && term->column == other.column ? term++->factor : 0;
     const Residue factor = field::subtract(own, field::multiply(scale, other.factor));
@@ -41,7 +40,8 @@ public:
   }
 
   /// Appends the new terms of the projection's next column, `position`, whose old ones are given.
-  void append(std::vector<Term>& out, std::uint32_t position, std::span<const Term> terms) {
+  void append(std::vector<Hull::Term>& out, std::uint32_t position,
+              std::span<const Hull::Term> terms) {
     if (terms.empty()) return;
     expand(terms);
     for (std::uint32_t slot = 0; slot < size_; ++slot) {
@@ -62,9 +62,9 @@ private:
     std::uint32_t position;
   };
 
-  void expand(std::span<const Term> terms) {
+  void expand(std::span<const Hull::Term> terms) {
     std::ranges::fill(sum_, 0);
-    for (const Term& term : terms) {
+    for (const Hull::Term& term : terms) {
       const Residue* row = &matrix_[slotOf_[term.column] * size_];
       for (std::size_t slot = 0; slot < size_; ++slot)
         if (row[slot] != 0)
@@ -99,7 +99,8 @@ private:
 
 } // namespace
 
-Hull::Hull(std::size_t width) : width_(static_cast<std::uint32_t>(width)), starts_(width == 0 ? 0 : width + 1) {}
+Hull::Hull(std::size_t width)
+    : width_(static_cast<std::uint32_t>(width)), starts_(width == 0 ? 0 : width + 1) {}
 
 bool Hull::contains(std::span<const Int> row) const {
   const auto moved = [&](std::uint32_t column) { return row[column] - origin_[column]; };

@@ -4,8 +4,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include <bit>
 #include <algorithm>
+#include <bit>
 #include <random>
 
 namespace tacit::summary {
