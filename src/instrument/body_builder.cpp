@@ -38,6 +38,8 @@ private:
   void endWithSwitch(llvm::SwitchInst& choice, Node& node, llvm::ArrayRef<BasicBlock*> targets);
   void endWithReturn(llvm::ReturnInst& end, Node& node);
   void endWithChoice(Node& node, llvm::ArrayRef<BasicBlock*> targets) const;
+  void markEdges(Node& node, llvm::ArrayRef<BasicBlock*> targets) const;
+  void relateCount(const Variable& count, const Region& loop);
   void stepOver(const Region& inner, Node& node, llvm::ArrayRef<BasicBlock*> exits);
 
   Subject& subject_;
@@ -98,7 +100,12 @@ std::vector<BodyBuilder::Vertex> BodyBuilder::inOrder() const {
 }
 
 void BodyBuilder::endWithChoice(Node& node, llvm::ArrayRef<BasicBlock*> targets) const {
-  node.block.end = targets.empty() ? End::Abort : targets.size() == 1 ? End::Jump : End::Choice;
+  node.block.end = targets.size() == 1 ? End::Jump : End::Choice;
+  if (targets.empty()) node.block.end = End::Abort;
+  markEdges(node, targets);
+}
+
+void BodyBuilder::markEdges(Node& node, llvm::ArrayRef<BasicBlock*> targets) const {
   for (BasicBlock* target : targets)
     node.edgeSites.push_back(vertexFor(target) == nullptr ? nullptr : startOf(target));
 }
@@ -145,11 +152,27 @@ void BodyBuilder::endBlock(BasicBlock& block, Node& node, llvm::ArrayRef<BasicBl
     const Expr condition = conditionOf(lifter_.term(branch->getCondition()));
     node.block.end = condition.contains(Op::Unknown) ? End::Choice : End::Branch;
     if (node.block.end == End::Branch) node.block.value = condition;
+    // Setting a constant bit on one side is cheaper than shifting the condition into place.
+    if (targets[1]->getSinglePredecessor() != nullptr) markEdges(node, targets);
     if (llvm::any_of(targets, [&](BasicBlock* target) { return region_.exits.contains(target); }))
       lifter_.noteLoopCondition(branch->getCondition());
   } else {
     endWithChoice(node, targets);
   }
+}
+
+/// A count that the function returns is bounded by what ends the loop, though they never meet.
+void BodyBuilder::relateCount(const Variable& count, const Region& loop) {
+  const Variables& variables = subject_.variables;
+  const auto isInteger = [](const Variable* variable) {
+    return variable != nullptr && variable->scalar &&
+           variable->scalar->kind == model::Type::Kind::Integer;
+  };
+  const auto isReturned = [&](const llvm::User* use) { return variables.isReturned(use); };
+  if (!isInteger(&count) || llvm::none_of(count.storage->users(), isReturned)) return;
+  for (const Instruction& instruction : *loop.head)
+    if (const Variable* bound = variables.readBy(&instruction); isInteger(bound))
+      subject_.flows.unite(subject_.flowOf(count), subject_.flowOf(*bound));
 }
 
 void BodyBuilder::stepOver(const Region& inner, Node& node, llvm::ArrayRef<BasicBlock*> exits) {
@@ -177,6 +200,7 @@ void BodyBuilder::stepOver(const Region& inner, Node& node, llvm::ArrayRef<Basic
     };
     const bool isRead = llvm::any_of(exits, isLive);
     if (!isRead && region_.kind == Region::Kind::Function) continue;
+    relateCount(*variable, inner);
     const model::SlotId result = draft_.newSlot();
     Step& step = node.steps.emplace_back(Step{model::Opaque{.slot = result}});
     if (isRead && !variable->isHidden() && llvm::all_of(exits, isAssigned)) {

@@ -55,13 +55,19 @@ void dropPurity(FunctionOrCall& holder) {
     holder.removeFnAttr(kind);
 }
 
+/// Without optimisation the program's own code stays as it is, undefined behaviour and all.
 void promoteLocals(Function& clone) {
+  const bool isUnoptimised = clone.hasOptNone();
   std::vector<AllocaInst*> locals;
   for (Instruction& instruction : clone.getEntryBlock())
     if (auto* local = dyn_cast<AllocaInst>(&instruction); local && llvm::isAllocaPromotable(local))
-      locals.push_back(local);
+      if (!isUnoptimised || isCheck(*local)) locals.push_back(local);
   llvm::DominatorTree dominators(clone);
   llvm::PromoteMemToReg(locals, dominators);
+  if (isUnoptimised) return;
+  // The description says that arithmetic wraps, so nothing may assume that it does not.
+  for (Instruction& instruction : llvm::instructions(clone))
+    instruction.dropPoisonGeneratingFlags();
   for (BasicBlock& block : llvm::make_early_inc_range(clone))
     if (!llvm::MergeBlockIntoPredecessor(&block)) llvm::SimplifyInstructionsInBlock(&block);
 }

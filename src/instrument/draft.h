@@ -9,6 +9,13 @@ namespace tacit::instrument {
 
 class Runtime;
 
+enum class Reread : std::uint8_t {
+  Never,
+  /// Only stores follow, so the memory is still there.
+  Directly,
+  Guarded,
+};
+
 /// How a probe gets a value that the program has at hand.
 struct Capture {
   /// The probe goes before each of these. A path passes one of them.
@@ -18,8 +25,8 @@ struct Capture {
   unsigned shift = 0;
   /// For a store, where it went.
   Value* address = nullptr;
-  /// Whether the value has to be read from `address` again when the point ends.
-  bool rereads = false;
+  /// How the value is read from `address` again when the point ends, if it may have changed.
+  Reread reread = Reread::Never;
 };
 
 struct Step {
@@ -38,7 +45,8 @@ struct Node {
   std::vector<Step> steps;
   /// Where the node ends: at its branch or return, or where the loop repeats or is left.
   Instruction* site = nullptr;
-  /// If the outcome is not a branch's condition: for each successor, a place that only it passes.
+  /// For each successor but the first, a place that only it passes. Empty if the outcome has to be
+  /// taken from the branch's condition.
   std::vector<Instruction*> edgeSites;
 };
 
@@ -73,7 +81,7 @@ struct Draft {
   /// Where the entry columns are read.
   Instruction* start = nullptr;
 
-  /// The longest row, and the most columns that one row has to read again.
+  /// The longest row, and the most guarded rereads in one row.
   std::uint32_t mostWords = 0;
   std::uint32_t mostRereads = 0;
 

@@ -13,7 +13,8 @@ public:
   bool add(const AliasClass& written);
   bool add(const Effects& other);
 
-  bool isAnything() const { return isAnything_; }
+  /// A container that changes may give up the memory of its elements.
+  bool mayFree() const { return isAnything_ || writes_.contains({0, kElementClass}); }
   bool mayWrite(const AliasClass& memory) const;
   /// Whether a write that is known hits this very field or variable.
   bool isSeenToWrite(const AliasClass& memory) const;

@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t kMostPerObject = 16;
 constexpr std::size_t kMostPerValue = 8;
 constexpr std::size_t kMostGlobals = 12;
+constexpr std::uint64_t kLargestResultInRegisters = 64;
 /// Of a larger object, unknown code is not expected to change any particular field.
 constexpr std::size_t kLargestSmallObject = 20;
 
@@ -25,6 +26,16 @@ bool isHandedOn(const Value* pointer) {
   return llvm::any_of(pointer->users(), [](const llvm::User* user) {
     return isa<CallBase>(user) || (isa<llvm::GEPOperator>(user) && isHandedOn(user));
   });
+}
+
+Value* returnedValue(ProbeSite& site) { return site.returned; }
+
+/// Puts a result that travels in pieces back together in memory.
+Value* spillResult(ProbeSite& site) {
+  llvm::Type* room = llvm::ArrayType::get(site.builder.getInt64Ty(), kLargestResultInRegisters / 8);
+  AllocaInst* copy = newLocal(site.builder, room);
+  site.builder.CreateAlignedStore(site.returned, copy, llvm::Align(1));
+  return copy;
 }
 
 class FunctionPlanner {
@@ -114,7 +125,7 @@ void FunctionPlanner::planPointee(const Variable& parameter) {
     if (!subject_.isCxx && isSteady && llvm::any_of(all, isWritten) &&
         !readsFirst(parameter.storage))
       view->onEntry = false;
-    all.resize(std::min(all.size(), kMostPerObject));
+    all = fieldsOfView(std::move(all));
     uniteFieldsOfView(subject_.flows, all);
     for (const Cell& cell : all) {
       if (view->onEntry) addCell(entry, cell, 2 * kMostPerObject);
@@ -127,7 +138,7 @@ void FunctionPlanner::planPointee(const Variable& parameter) {
   const auto read = [pointer](ProbeSite&) { return pointer; };
   add(cellGroup(Time::Entry, std::move(entry), parameter.storage, read, Guard::Faults));
   add(cellGroup(Time::Exit, std::move(exit), parameter.storage, read,
-                effects_.isAnything() ? Guard::AndFrees : Guard::Faults));
+                effects_.mayFree() ? Guard::AndFrees : Guard::Faults));
 }
 
 void FunctionPlanner::planParameter(const Variable& parameter) {
@@ -156,14 +167,10 @@ void FunctionPlanner::planReturnedRecord(const DIType* type) {
   llvm::Type* machine = subject_.clone.getReturnType();
   const std::uint64_t bytes =
       machine->isSized() ? subject_.module.layout.getTypeStoreSize(machine).getKnownMinValue() : 0;
-  if (cells.empty() || bytes + 8 <= sizeOf(type) || bytes == 0) return;
-  const auto spill = [bytes = std::max(bytes, sizeOf(type))](ProbeSite& site) {
-    AllocaInst* copy =
-        newLocal(site.builder, llvm::ArrayType::get(site.builder.getInt8Ty(), bytes));
-    site.builder.CreateAlignedStore(site.returned, copy, llvm::Align(1));
-    return copy;
-  };
-  add(cellGroup(Time::Exit, std::move(cells), nullptr, spill, Guard::None));
+  if (cells.empty() || bytes + 8 <= sizeOf(type) || bytes == 0 ||
+      std::max(bytes, sizeOf(type)) > kLargestResultInRegisters)
+    return;
+  add(cellGroup(Time::Exit, std::move(cells), nullptr, spillResult, Guard::None));
 }
 
 /// Only what the call has written: the rest of a new object is rubbish, and of an old one no news.
@@ -172,27 +179,30 @@ void FunctionPlanner::planReturnedPointee(const DIType* pointee) {
   for (const Cell& cell : cellsOf(subject_, {dereferenced(model::returned()), pointee}))
     if (effects_.isSeenToWrite(cell.alias) || effects_.isSeenToWrite(kFreshZeros))
       addCell(cells, cell, kMostPerObject);
-  add(cellGroup(
-      Time::Exit, std::move(cells), nullptr, [](ProbeSite& site) { return site.returned; },
-      Guard::Faults));
+  add(cellGroup(Time::Exit, std::move(cells), nullptr, returnedValue, Guard::Faults));
 }
 
 void FunctionPlanner::planResult() {
   const DIType* type = resultTypeOf(subject_.clone);
   if (asRecord(type) != nullptr) return planReturnedRecord(type);
   const auto scalar = scalarOf(type);
-  if (!scalar || !represents(subject_.clone.getReturnType(), type)) return;
+  if (!scalar) return;
+  const bool isInPieces = scalar->bits == 128 && subject_.clone.getReturnType()->isStructTy();
+  if (!isInPieces && !represents(subject_.clone.getReturnType(), type)) return;
   const Flow flow = subject_.flows.of(Flows::Source::Returned, 0);
-  const auto returned = [](ProbeSite& site) { return site.returned; };
+
   if (isReference(type)) {
     if (scalarOf(pointeeOf(type)))
       add(cellGroup(Time::Exit, cellsOf(subject_, {model::returned(), pointeeOf(type)}), nullptr,
-                    returned, Guard::Faults));
+                    returnedValue, Guard::Faults));
     return;
   }
   add(valueGroup(
       {.time = Time::Exit, .meaning = model::returned(), .type = *scalar, .comparability = flow},
-      returned));
+      [isInPieces](ProbeSite& site) -> Value* {
+        return isInPieces ? site.builder.CreateLoad(site.builder.getInt128Ty(), spillResult(site))
+                          : site.returned;
+      }));
   if (asRecord(pointeeOf(type)) != nullptr) planReturnedPointee(pointeeOf(type));
 }
 

@@ -26,6 +26,7 @@ private:
   std::vector<model::Point> probe(const Function& original, Function& clone);
   model::Point distinctHeading(const Subject& subject);
   void list(const Function& function, std::uint32_t line, std::string reason);
+  void listTangles(const Subject& subject);
   void noteSource(const llvm::DIFile* file);
 
   llvm::Module& module_;
@@ -59,6 +60,16 @@ model::Point Instrumenter::distinctHeading(const Subject& subject) {
   return heading;
 }
 
+void Instrumenter::listTangles(const Subject& subject) {
+  std::set<std::uint32_t> lines;
+  for (const Region* region : subject.regions.insideOut())
+    if (region->kind == Region::Kind::Tangle) lines.insert(region->line());
+  if (lines.empty()) return;
+  const std::string which =
+      lines.size() == 1 ? "a loop is" : std::to_string(lines.size()) + " loops are";
+  list(subject.original, *lines.begin(), which + " not looked into, having more than one way in");
+}
+
 /// Gives the function's point and then those of its loops. Throws `Error` for a flaw in them.
 std::vector<model::Point> Instrumenter::probe(const Function& original, Function& clone) {
   splitPrologue(clone);
@@ -74,10 +85,7 @@ std::vector<model::Point> Instrumenter::probe(const Function& original, Function
     list(original, 0,
          std::string("only its entry and exit are seen: ") +
              (jumpsBack ? "it calls setjmp or vfork" : "its paths are too long"));
-  for (const Region* region : subject.regions.insideOut())
-    if (region->kind == Region::Kind::Tangle && region->parent->kind != Region::Kind::Tangle)
-      list(original, region->line(),
-           "this loop is not looked into: it can be entered in the middle");
+  listTangles(subject);
 
   for (const Draft& draft : drafts) model::validate(draft.point);
   addProbes(runtime_, drafts, description_.points.size());

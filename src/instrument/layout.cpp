@@ -61,8 +61,9 @@ void PathLayout::place(Step& step, Extent& extent) {
       },
       step.statement);
   step.column->meaning = uniqueName(step.column->meaning.text());
-  if (step.capture.rereads || isWide(step.column->type)) step.column->absentBit = extent.bits++;
-  extent.rereads += step.capture.rereads ? 1 : 0;
+  const bool isGuarded = step.capture.reread == Reread::Guarded;
+  if (isGuarded || isWide(step.column->type)) step.column->absentBit = extent.bits++;
+  extent.rereads += isGuarded ? 1 : 0;
   ++extent.columns;
   point_.columns.push_back(*step.column);
 }

@@ -39,8 +39,13 @@ std::string virtualName(const DIType* type, std::uint64_t index) {
   return parts.empty() || !isBase(*parts[0]) ? "" : virtualName(parts[0]->getBaseType(), index);
 }
 
-bool isIdentifier(StringRef name) {
-  return !name.empty() && llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; });
+std::string stemOfCall(StringRef callee) {
+  if (callee.starts_with("operator new")) return "new";
+  if (callee == "operator==") return "equal";
+  if (callee == "operator!=") return "unequal";
+  if (callee == "operator<") return "less";
+  const auto isWordPart = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  return !callee.empty() && llvm::all_of(callee, isWordPart) ? callee.str() : "call";
 }
 
 Value* wordAt(ProbeBuilder& builder, Value* object, std::uint64_t offset, llvm::Type* type) {
@@ -175,7 +180,14 @@ std::optional<Term> Lifter::getterCall(CallBase& call) {
                  [&call](ProbeBuilder&) { return &call; });
 }
 
-std::string Lifter::indirectName(CallBase& call) {
+std::string Lifter::calleeName(CallBase& call) {
+  if (const Function* callee = calleeOf(call)) {
+    const std::string name = shortNameOf(*callee);
+    const Expr object = name == "operator()" && !call.arg_empty()
+                            ? labelled(dereferenced(term(call.getArgOperand(0)).expr))
+                            : Expr();
+    return object.is(Op::Name) || object.is(Op::Member) ? stemOf(object) : name;
+  }
   Value* target = call.getCalledOperand();
   if (const Variable* variable = subject_.variables.readBy(target)) return variable->name;
   if (const auto known = callees_.find(target); known != callees_.end()) return known->second;
@@ -203,7 +215,7 @@ void Lifter::visitCall(CallBase& call) {
     return;
   }
 
-  const std::string name = callee != nullptr ? shortNameOf(*callee) : indirectName(call);
+  const std::string name = calleeName(call);
   const Function* visible = visibleCallee(call);
   const DIType* declared = visible == nullptr ? nullptr : resultTypeOf(*visible);
   Term prototype = guessType(call);
@@ -213,14 +225,17 @@ void Lifter::visitCall(CallBase& call) {
   // Only what a reference refers to is of interest, and not where that is.
   const bool givesReference = call.getRetDereferenceableBytes() != 0 && !call.returnDoesNotAlias();
   const std::string what = name.empty() ? "the result of a call" : "the result of " + name + "()";
-  const std::string stem = name.starts_with("operator new") ? "new"
-                           : isIdentifier(name)             ? name
-                                                            : "call";
+
   const Term value =
-      opaque(call, prototype, stem, givesReference ? "" : what,
+      opaque(call, prototype, stemOfCall(name), givesReference ? "" : what,
              {.inputs = inputsOf(call.args()),
               .writes = subject_.module.effects.of(call, subject_.original).classes(),
               .callee = callee == nullptr ? "" : name});
+  // The callee's own data flow is out of sight, and it may well relate its result to these.
+  if (value.type.kind == model::Type::Kind::Integer && subject_.variables.isReturned(&call))
+    for (Value* argument : call.args())
+      if (const Term input = term(argument); input.type.kind == value.type.kind)
+        subject_.flows.unite(value.flow, input.flow);
   terms_[&call] = value;
 }
 

@@ -76,6 +76,15 @@ bool isPlumbing(LoadInst& load, const AliasClass& alias) {
          });
 }
 
+/// An explanation must not lean on other internal values.
+std::string phraseFor(const Expr& label) {
+  if (!label.contains(Op::Internal)) return model::print(label);
+  if (label.is(Op::Member)) return "the field " + label.text();
+  if (label.is(Op::Call)) return "a length";
+  const bool isOfNamed = label.is(Op::Index) && !label[0].contains(Op::Internal);
+  return isOfNamed ? "an element of " + model::print(label[0]) : "a value in memory";
+}
+
 /// Whether the place is past what the pointer surely points to, as `p[1]` is, or is in a string.
 bool isBeyondPointee(const Expr& place, const model::Type& type) {
   if (place.is(Op::Deref) && type.bits == 8 && type.kind != model::Type::Kind::Bool) return true;
@@ -169,7 +178,7 @@ Term Lifter::addLoad(const Access& access, Origin origin, Reader read) {
   const Term value = temporary(access.value, label);
   Step& step = append(
       model::Load{static_cast<model::SlotId>(value.expr.value()), access.place, access.alias});
-  record(step, value, stemOf(label), model::print(label) + " as read", std::move(read));
+  record(step, value, stemOf(label), phraseFor(label) + " as read", std::move(read));
   step.capture.shift = access.shift;
   noteTouch(step, access, origin, /*writes=*/false);
   return value;
@@ -186,7 +195,7 @@ void Lifter::addStore(const Access& access, StoreInst& store, const Term& value)
                             !subject_.regions.contains(*draft_.region, local->declaredIn);
   if (local != nullptr && !outlivesLoop) return;
   const Expr label = labelled(access.place);
-  record(step, access.value, "new_" + stemOf(label), model::print(label) + " as written",
+  record(step, access.value, "new_" + stemOf(label), phraseFor(label) + " as written",
          [&store](ProbeBuilder&) { return store.getValueOperand(); });
   step.capture.shift = access.shift;
   step.capture.address = store.getPointerOperand();
@@ -266,7 +275,7 @@ void Lifter::visitLoad(LoadInst& load) {
     value = addLoad(*access, {address}, [&load](ProbeBuilder&) { return &load; });
   } else if (access) {
     const Effects effects = subject_.module.effects.of(load, subject_.original);
-    value = opaque(load, access->value, stemOf(label), model::print(label) + " as read",
+    value = opaque(load, access->value, stemOf(label), phraseFor(label) + " as read",
                    {.writes = effects.classes()});
   } else if (!isPlumbing(load, subject_.module.aliasing.ofAccess(address, load.getType()))) {
     value = opaque(load, guessType(load), "value", "a value read", {});

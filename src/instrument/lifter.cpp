@@ -280,9 +280,19 @@ Step& Lifter::append(model::Statement statement) {
 
 void Lifter::record(Step& step, const Term& value, const std::string& stem, std::string explanation,
                     Reader read) {
+  Expr name = model::internal(stem);
+  // A value that has no name of its own borrows that of the variable which it goes to.
+  const auto* store =
+      dyn_cast_or_null<StoreInst>(current_->hasOneUse() ? current_->user_back() : nullptr);
+  const Variable* target =
+      store == nullptr ? nullptr : subject_.variables.at(store->getPointerOperand());
+  if ((stem == "value" || stem == "call") && target != nullptr && !target->isHidden()) {
+    name = model::internal(target->name);
+    explanation = "the value given to " + target->name;
+  }
   if (const std::uint32_t line = lineOf(*current_)) explanation += ", line " + std::to_string(line);
   step.column = {.time = model::Column::Time::Path,
-                 .meaning = model::internal(stem),
+                 .meaning = name,
                  .type = value.type,
                  .comparability = value.flow,
                  .explanation = std::move(explanation)};

@@ -91,7 +91,7 @@ private:
   std::optional<Term> smartPointerCall(CallBase& call, LibraryCall::Kind kind);
   std::optional<Term> getterCall(CallBase& call);
   const Function* visibleCallee(const CallBase& call) const;
-  std::string indirectName(CallBase& call);
+  std::string calleeName(CallBase& call);
 
   Subject& subject_;
   Draft& draft_;

@@ -165,7 +165,7 @@ void LoopPlanner::planMemory() {
       if (cells.empty()) continue;
       const auto read = [pointer](ProbeSite& site) { return pointer->load(site.builder); };
       const bool mayBeFreed =
-          effects.isAnything() && (time == Time::Exit || (pointer && pointer->isParameter()));
+          effects.mayFree() && (time == Time::Exit || (pointer && pointer->isParameter()));
       draft_.groups.push_back(
           pointer != nullptr && pointer->inRegister
               ? cellGroup(time, cells, root, read, mayBeFreed ? Guard::AndFrees : Guard::Faults)

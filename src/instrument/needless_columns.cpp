@@ -4,6 +4,8 @@ namespace tacit::instrument {
 namespace {
 
 constexpr std::size_t kMostRemembered = 24;
+/// Each costs time on every path, whether or not its store ran.
+constexpr std::size_t kMostDirectRereads = 8;
 
 llvm::ArrayRef<AliasClass> writesOf(const model::Statement& statement) {
   if (const auto* store = std::get_if<model::Store>(&statement)) return store->alias;
@@ -115,21 +117,39 @@ void filterLoads(Draft& draft) {
   }
 }
 
+/// What may be written from some statement on.
+struct Future {
+  Effects byStores;
+  Effects byCalls;
+};
+
+void filterStore(const Draft& draft, Step& step, const Future& later) {
+  const auto* store = std::get_if<model::Store>(&step.statement);
+  if (store == nullptr || !step.column) return;
+  if (later.byStores.mayWrite(store->alias)) step.capture.reread = Reread::Directly;
+  if (later.byCalls.mayWrite(store->alias)) step.capture.reread = Reread::Guarded;
+  const bool isReadable = step.capture.reread == Reread::Never ||
+                          (step.capture.shift % 8) + step.column->type.bits <= 64;
+  if (!isReadable || hasFixedColumn(draft, step, model::Column::Time::Exit)) step.column.reset();
+}
+
 void filterStores(Draft& draft) {
-  std::vector<Effects> from(draft.nodes.size());
+  std::vector<Future> from(draft.nodes.size());
+  std::size_t direct = 0;
   for (std::size_t id = draft.nodes.size(); id-- > 0;) {
     Node& node = draft.nodes[id];
-    Effects& later = from[id];
-    for (const model::BlockId next : node.block.successors) later.add(from[next]);
+    Future& later = from[id];
+    for (const model::BlockId next : node.block.successors) {
+      later.byStores.add(from[next].byStores);
+      later.byCalls.add(from[next].byCalls);
+    }
     for (Step& step : llvm::reverse(node.steps)) {
-      if (const auto* store = std::get_if<model::Store>(&step.statement); store && step.column) {
-        step.capture.rereads = later.mayWrite(store->alias);
-        const bool fitsPatch = (step.capture.shift % 8) + step.column->type.bits <= 64;
-        if (hasFixedColumn(draft, step, model::Column::Time::Exit) ||
-            (step.capture.rereads && !fitsPatch))
-          step.column.reset();
-      }
-      for (const AliasClass& written : writesOf(step.statement)) later.add(written);
+      filterStore(draft, step, later);
+      if (step.column && step.capture.reread == Reread::Directly && ++direct > kMostDirectRereads)
+        step.capture.reread = Reread::Guarded;
+      const bool isStore = std::holds_alternative<model::Store>(step.statement);
+      for (const AliasClass& written : writesOf(step.statement))
+        (isStore ? later.byStores : later.byCalls).add(written);
     }
   }
 }

@@ -124,7 +124,7 @@ void expandLibraryCalls(Function& function, Library& library) {
 }
 
 void separateEdges(Function& function) {
-  llvm::removeUnreachableBlocks(function);
+  llvm::EliminateUnreachableBlocks(function);
   for (BasicBlock& block : function) threadShortCircuit(block);
   separateLandingPads(function);
   for (BasicBlock* source : llvm::to_vector(llvm::make_pointer_range(function))) {

@@ -1,5 +1,7 @@
 #include "instrument/probes.h"
 
+#include "model/path.h"
+
 #include <bit>
 
 namespace tacit::instrument {
@@ -36,7 +38,15 @@ private:
   /// The next free word of the row, if it is the same on every path to here.
   using Cursor = std::optional<std::uint32_t>;
 
+  /// A direct reread. Until its store has run, both addresses are those of a spare word.
+  struct Pending {
+    AllocaInst* from = nullptr;
+    AllocaInst* to = nullptr;
+  };
+
   void open(std::uint32_t index);
+  void prepareRereads(ProbeBuilder& builder);
+  void reread(ProbeBuilder& builder);
   void close(const Node& node, Cursor cursor);
   void writeGroups(ProbeSite& site, model::Column::Time time);
   void writeColumn(ProbeBuilder& builder, const Step& step, Cursor cursor);
@@ -45,6 +55,9 @@ private:
   void setBits(ProbeBuilder& builder, std::uint32_t bit, Value* value);
   void storeKey(ProbeBuilder& builder, std::uint32_t words);
   Value* position(ProbeBuilder& builder, Cursor cursor) const;
+  const model::Column& columnOf(const Step& step) const {
+    return draft_.point.columns[model::columnOf(step.statement)];
+  }
   Value* word(ProbeBuilder& builder, std::uint32_t index) const {
     return wordAddress(builder, frame_, place_.offset + index);
   }
@@ -57,10 +70,17 @@ private:
   AllocaInst* cursor_ = nullptr;
   AllocaInst* patches_ = nullptr;
   AllocaInst* patchCount_ = nullptr;
+  llvm::MapVector<const Step*, Pending> pending_;
 };
 
 Value* current(ProbeBuilder& builder, AllocaInst* local) {
   return builder.CreateLoad(local->getAllocatedType(), local);
+}
+
+AllocaInst* holding(ProbeBuilder& builder, Value* start) {
+  AllocaInst* local = newLocal(builder, start->getType());
+  builder.CreateStore(start, local);
+  return local;
 }
 
 Value* RowWriter::position(ProbeBuilder& builder, Cursor cursor) const {
@@ -90,19 +110,39 @@ void RowWriter::writeGroups(ProbeSite& site, model::Column::Time time) {
   }
 }
 
-void RowWriter::open(std::uint32_t index) {
-  ProbeBuilder builder(draft_.start);
-  const auto counter = [&](std::uint64_t start) {
-    AllocaInst* local = newLocal(builder, builder.getInt64Ty());
-    builder.CreateStore(builder.getInt64(start), local);
-    return local;
-  };
-  while (key_.size() < draft_.point.keyWords) key_.push_back(counter(0));
-  cursor_ = counter(draft_.fixedWords());
+void RowWriter::prepareRereads(ProbeBuilder& builder) {
   if (draft_.mostRereads != 0) {
-    patchCount_ = counter(0);
+    patchCount_ = holding(builder, builder.getInt64(0));
     patches_ = newLocal(builder, llvm::ArrayType::get(builder.getInt64Ty(), draft_.mostRereads));
   }
+  Value* spare = nullptr;
+  for (const Node& node : draft_.nodes) {
+    for (const Step& step : node.steps) {
+      if (!step.column || step.capture.reread != Reread::Directly) continue;
+      // A bit-field may start some bytes up in its storage unit.
+      if (spare == nullptr)
+        spare = newLocal(builder, llvm::ArrayType::get(builder.getInt64Ty(), 3));
+      pending_[&step] = {holding(builder, spare), holding(builder, spare)};
+    }
+  }
+}
+
+void RowWriter::reread(ProbeBuilder& builder) {
+  for (const auto& [step, pending] : pending_) {
+    const model::Type& type = columnOf(*step).type;
+    Value* value = loadBytes(builder, current(builder, pending.from), step->capture.shift, type);
+    storeWord(builder, current(builder, pending.to), value, type, step->capture.shift % 8);
+  }
+  if (patches_ == nullptr) return;
+  Value* count = builder.CreateTrunc(current(builder, patchCount_), builder.getInt32Ty());
+  runtime_.call(builder, "reread", {frame_, word(builder, 0), patches_, count});
+}
+
+void RowWriter::open(std::uint32_t index) {
+  ProbeBuilder builder(draft_.start);
+  while (key_.size() < draft_.point.keyWords) key_.push_back(holding(builder, builder.getInt64(0)));
+  cursor_ = holding(builder, builder.getInt64(draft_.fixedWords()));
+  prepareRereads(builder);
   ProbeSite site{builder, runtime_, frame_};
   writeGroups(site, model::Column::Time::Entry);
   storeKey(builder, llvm::divideCeil(draft_.point.flagBits, 64));
@@ -114,7 +154,7 @@ void RowWriter::open(std::uint32_t index) {
 }
 
 void RowWriter::addPatch(ProbeBuilder& builder, const Step& step, Value* column) {
-  const model::Column& described = step.column.value();
+  const model::Column& described = columnOf(step);
   const wire::Patch patch{0,
                           static_cast<std::uint16_t>(described.absentBit),
                           static_cast<std::uint8_t>(step.capture.shift % 8),
@@ -129,11 +169,14 @@ void RowWriter::addPatch(ProbeBuilder& builder, const Step& step, Value* column)
 
 void RowWriter::writeColumn(ProbeBuilder& builder, const Step& step, Cursor cursor) {
   const Capture& capture = step.capture;
-  const model::Column& described = step.column.value();
+  const model::Column& described = columnOf(step);
   Value* column = position(builder, cursor);
   Value* out = cursor ? word(builder, *cursor)
                       : builder.CreateGEP(builder.getInt64Ty(), word(builder, 0), column);
-  if (capture.rereads) {
+  if (capture.reread == Reread::Directly) {
+    builder.CreateStore(capture.address, pending_[&step].from);
+    builder.CreateStore(out, pending_[&step].to);
+  } else if (capture.reread == Reread::Guarded) {
     builder.CreateStore(builder.offset(capture.address, capture.shift / 8), out);
     addPatch(builder, step, column);
   } else if (Value* absent =
@@ -163,13 +206,8 @@ void RowWriter::close(const Node& node, Cursor cursor) {
   if (returns) site.returned = llvm::cast<llvm::ReturnInst>(node.site)->getReturnValue();
   writeGroups(site, model::Column::Time::Exit);
   storeKey(builder, draft_.point.keyWords);
-  const auto narrow = [&](Value* count) {
-    return builder.CreateTrunc(count, builder.getInt32Ty());
-  };
-  if (patches_ != nullptr)
-    runtime_.call(builder, "reread",
-                  {frame_, word(builder, 0), patches_, narrow(current(builder, patchCount_))});
-  Value* words = narrow(position(builder, cursor));
+  reread(builder);
+  Value* words = builder.CreateTrunc(position(builder, cursor), builder.getInt32Ty());
   if (returns)
     runtime_.call(builder, "leave", {frame_, words});
   else

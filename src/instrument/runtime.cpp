@@ -58,12 +58,20 @@ void hideFromSanitizers(llvm::GlobalVariable& global) {
 
 AllocaInst* newLocal(ProbeBuilder& builder, llvm::Type* type) {
   BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
-  return new AllocaInst(type, 0, "", entry.begin());
+  auto* local = new AllocaInst(type, 0, "", entry.begin());
+  local->setNoSanitizeMetadata();
+  return local;
 }
 
 wire::Scalar wireScalarOf(const model::Type& type) {
   if (type.isFloat()) return type.bits == 32 ? wire::Scalar::Float : wire::Scalar::Unsigned;
   return type.isSigned && !type.isPointer() ? wire::Scalar::Signed : wire::Scalar::Unsigned;
+}
+
+Value* loadBytes(ProbeBuilder& builder, Value* address, std::int64_t bit, const model::Type& type) {
+  llvm::Type* bytes = builder.getIntNTy(llvm::alignTo((bit % 8) + type.bits, 8));
+  if (type.isFloat() && type.bits == 32) bytes = builder.getFloatTy();
+  return builder.CreateAlignedLoad(bytes, builder.offset(address, bit / 8), llvm::Align(1));
 }
 
 Value* storeWord(ProbeBuilder& builder, Value* out, Value* value, const model::Type& type,

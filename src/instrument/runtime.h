@@ -37,6 +37,9 @@ wire::Scalar wireScalarOf(const model::Type& type);
 /// Whether some values of the type do not fit a word.
 inline bool isWide(const model::Type& type) { return type.bits > 64; }
 
+/// Reads just the bytes that hold a scalar which starts `bit` bits above `address`.
+Value* loadBytes(ProbeBuilder& builder, Value* address, std::int64_t bit, const model::Type& type);
+
 /// Stores the scalar that starts `shift` bits up in `value` as a row holds it. For a wide type,
 /// gives 1 if the value is absent because it does not fit, and else 0. Otherwise gives null.
 Value* storeWord(ProbeBuilder& builder, Value* out, Value* value, const model::Type& type,

@@ -87,19 +87,12 @@ wire::Field fieldAt(std::int64_t bit, const model::Type& type) {
 }
 
 void readDirectly(ProbeBuilder& builder, Value* out, Value* root, const Cell& cell) {
-  const auto load = [&](llvm::Type* type, std::uint64_t offset) -> Value* {
-    Value* address = builder.offset(root, (cell.bitOffset / 8) + static_cast<std::int64_t>(offset));
-    return builder.CreateAlignedLoad(type, address, llvm::Align(1));
+  const auto load = [&](std::uint64_t offset) {
+    return loadBytes(builder, root, cell.bitOffset + static_cast<std::int64_t>(offset * 8),
+                     cell.type);
   };
-  const unsigned shift = cell.bitOffset % 8;
-  llvm::Type* type = builder.getIntNTy(llvm::alignTo(shift + cell.type.bits, 8));
-  if (cell.type.isFloat())
-    type = cell.type.bits == 32 ? builder.getFloatTy() : builder.getDoubleTy();
-  Value* value =
-      !cell.container ? load(type, 0) : cell.container->length(builder, [&](std::uint64_t offset) {
-        return load(type, offset);
-      });
-  storeWord(builder, out, value, cell.type, shift);
+  Value* value = cell.container ? cell.container->length(builder, load) : load(0);
+  storeWord(builder, out, value, cell.type, cell.bitOffset % 8);
 }
 
 Value* readGuarded(ProbeSite& site, Value* out, Value* root, llvm::ArrayRef<Cell> cells,

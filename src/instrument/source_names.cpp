@@ -21,11 +21,32 @@ std::string spaced(const std::string& left, const std::string& right) {
   return right.empty() ? left : left + ' ' + right;
 }
 
+/// Drops the template arguments that the standard library fills in by default.
+std::string asWritten(std::string name) {
+  for (const StringRef argument :
+       {", std::allocator<", ", std::char_traits<", ", std::default_delete<", ", std::less<",
+        ", std::hash<", ", std::equal_to<"}) {
+    for (std::size_t start = 0; (start = name.find(argument)) != std::string::npos;) {
+      std::size_t end = start + argument.size();
+      for (int depth = 1; depth > 0 && end < name.size(); ++end)
+        depth += static_cast<int>(name[end] == '<') - static_cast<int>(name[end] == '>');
+      name.erase(start, end - start);
+    }
+  }
+  for (const auto& [verbose, usual] : {std::pair<StringRef, StringRef>{" >", ">"},
+                                       {"__cxx11::", ""},
+                                       {"std::basic_string<char>", "std::string"},
+                                       {"std::basic_string_view<char>", "std::string_view"}})
+    for (std::size_t at = 0; (at = name.find(verbose)) != std::string::npos;)
+      name.replace(at, verbose.size(), usual);
+  return name;
+}
+
 std::string namedType(const DIType& type, bool isCxx) {
   if (type.getName().empty()) return isClosure(&type) ? "lambda" : "struct {...}";
   if (isCxx) {
     const std::string name = scopePrefix(type.getScope()) + type.getName().str();
-    return StringRef(name).starts_with("std::basic_string<char,") ? "std::string" : name;
+    return asWritten(name);
   }
   switch (type.getTag()) {
   case llvm::dwarf::DW_TAG_structure_type: return "struct " + type.getName().str();
@@ -132,7 +153,7 @@ std::string recordName(const DIType* type) {
        type = llvm::cast<DIDerivedType>(type)->getBaseType())
     if (!type->getName().empty()) named = type;
   if (named == nullptr || named->getName().empty()) return {};
-  return scopePrefix(named->getScope()) + named->getName().str();
+  return asWritten(scopePrefix(named->getScope()) + named->getName().str());
 }
 
 std::string globalName(const llvm::GlobalValue& global) {
@@ -191,7 +212,8 @@ std::string FunctionNames::signatureOf(const llvm::DISubprogram& function,
                                        llvm::ArrayRef<std::string> parameters) const {
   const bool cxx = isCxx(function);
   const llvm::DISubroutineType& type = *function.getType();
-  std::string declarator = qualified(&function, true) + parameterList(type, parameters, cxx);
+  std::string declarator =
+      asWritten(qualified(&function, true)) + parameterList(type, parameters, cxx);
   const llvm::DITypeRefArray types = type.getTypeArray();
   const DIType* self = types.size() > 1 ? types[1] : nullptr;
   if (self != nullptr && self->isObjectPointer() && isConst(pointeeOf(self)) &&

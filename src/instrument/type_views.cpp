@@ -4,6 +4,7 @@ namespace tacit::instrument {
 namespace {
 
 constexpr std::size_t kMostRelatedFields = 6;
+constexpr std::size_t kMostViewFields = 12;
 
 bool isPublicMethod(const llvm::DISubprogram& method, const DICompositeType& owner) {
   const llvm::DISubprogram* declaration =
@@ -53,6 +54,16 @@ std::optional<model::TypeView> viewThrough(const Subject& subject, const Variabl
     return std::nullopt;
   addBases(*record, view.bases);
   return view;
+}
+
+std::vector<Cell> fieldsOfView(std::vector<Cell> cells) {
+  // Least can be said of pointers to other objects, so they go first.
+  for (std::size_t index = cells.size(); index-- > 0 && cells.size() > kMostViewFields;)
+    if (const model::Type& type = cells[index].type;
+        type.isPointer() && (type.pointeeSize == 0 || type.pointeeSize > 8))
+      cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(index));
+  cells.resize(std::min(cells.size(), kMostViewFields));
+  return cells;
 }
 
 void uniteFieldsOfView(Flows& flows, llvm::ArrayRef<Cell> fields) {

@@ -13,6 +13,9 @@ Role roleOf(const Function& function);
 std::optional<model::TypeView> viewThrough(const Subject& subject, const Variable& parameter,
                                            const Place& object);
 
+/// Those of a type's cells that each of its operations records.
+std::vector<Cell> fieldsOfView(std::vector<Cell> cells);
+
 /// A relation between two fields survives only if every operation tracks it. So fields that are
 /// likely to be related are compared, whether or not they meet in this function.
 void uniteFieldsOfView(Flows& flows, llvm::ArrayRef<Cell> fields);

@@ -109,6 +109,14 @@ const Variable* Variables::readBy(const Value* value) const {
   return variable != nullptr && variable->inRegister ? variable : nullptr;
 }
 
+bool Variables::isReturned(const Value* value) const {
+  return llvm::any_of(value->users(), [&](const llvm::User* user) {
+    const Variable* target = isa<StoreInst>(user) ? at(user->getOperand(1)) : nullptr;
+    return isa<llvm::ReturnInst>(user) || (target != nullptr && target->isResult) ||
+           (isa<llvm::CastInst>(user) && isReturned(user));
+  });
+}
+
 void Variables::solveDataFlow() const {
   const llvm::BitVector none(variables_.size());
   const auto order = llvm::to_vector(llvm::ReversePostOrderTraversal<Function*>(&function_));

@@ -47,6 +47,9 @@ public:
   /// The register variable that `value` is a read of, or null.
   const Variable* readBy(const Value* value) const;
 
+  /// Whether the function returns `value` as it is, or converted.
+  bool isReturned(const Value* value) const;
+
   /// Whether every path to the start of `block` has stored to the variable.
   bool isAssignedAt(const Variable& variable, const BasicBlock* block) const;
   /// Whether some path from the start of `block` reads the variable before storing to it.
