@@ -1,5 +1,6 @@
 tacit_library(cli PUBLIC
   tacit_base
+  tacit_check
   tacit_diff
   tacit_model
   tacit_collect

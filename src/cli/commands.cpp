@@ -27,6 +27,9 @@ const std::vector<CommandEntry>& commands() {
       // Hold code to the contracts.
       {"save", makeSave, "Write the contracts to a spec, to review and commit",
        "tacit save && git add tacit.spec\ntacit save -o docs/parser.spec"},
+      {"check", makeCheck, "Report the lines of the spec that the runs break",
+       "tacit check --ctest build\ntacit check --accept -- ./tests\n"
+       "tacit check --strict --format sarif -o tacit.sarif --each commands.txt"},
       {"diff", makeDiff, "Compare two specs or profiles by meaning",
        "tacit diff tacit.spec .tacit\ntacit diff <(git show main:tacit.spec) tacit.spec"},
   };

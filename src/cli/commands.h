@@ -30,6 +30,7 @@ CommandPtr makeExport();
 
 // Hold code to the contracts.
 CommandPtr makeSave();
+CommandPtr makeCheck();
 CommandPtr makeDiff();
 
 } // namespace tacit::cli

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/learner.h"
 #include "cli/output.h"
+#include "cli/run_accounts.h"
 #include "cli/run_options.h"
 
 #include <algorithm>
@@ -21,19 +22,6 @@ unsigned spareThreads(std::size_t runsAtOnce) {
   cpu_set_t cores;
   if (runsAtOnce > 1 || ::sched_getaffinity(0, sizeof cores, &cores) != 0) return 0;
   return std::clamp(CPU_COUNT(&cores) - 2, 0, kMostThatHelp);
-}
-
-std::string whyNothingWasRecorded(const Lesson& lesson, const collect::Totals& totals) {
-  const std::vector<std::string> warnings = collect::warnings(lesson.recording);
-  if (!warnings.empty()) return warnings.front();
-  if (totals.passed + totals.failed == 0 && !lesson.skips.empty())
-    return "every run was skipped, such as " + lesson.skips.front() + "; enable some";
-  if (lesson.recording.modules > 0)
-    return "no function with probes was called; check --tacit-only and --tacit-skip";
-  const std::string cause = "no program built with tacit-cc or tacit-c++ ran; ";
-  if (totals.passed == 0 && !lesson.failures.empty())
-    return cause + "check the build, and the failure of " + lesson.failures.front();
-  return cause + "rebuild from clean with CC=tacit-cc CXX=tacit-c++";
 }
 
 void sayTheFirstFew(std::string_view label, std::vector<std::string> lines) {
@@ -92,7 +80,8 @@ public:
                            fresh_ ? profile::Writer::Mode::Replace : profile::Writer::Mode::Add);
     const auto [totals, lesson] = learnFrom(runs, options, writer);
     if (!lesson.hasRows && totals.interruptedBy == 0)
-      throw Error("nothing was recorded: " + whyNothingWasRecorded(lesson, totals));
+      throw Error("nothing was recorded: " +
+                  whyNothingWasRecorded(lesson.recording, lesson.failures, lesson.skips, totals));
 
     sayWhatIsMissing(lesson);
     for (const std::string& notice : writer.finish()) say(notice);

@@ -1,7 +1,7 @@
 #include "cli/learner.h"
 
 #include "base/hash.h"
-#include "base/text.h"
+#include "cli/run_accounts.h"
 
 #include <algorithm>
 
@@ -13,24 +13,6 @@ constexpr std::chrono::seconds kFirstPause(2);
 constexpr std::chrono::seconds kLongestPause(32);
 /// Saving takes at most one part in this many of the time.
 constexpr int kTimeToSaveRatio = 30;
-
-void addUp(collect::Recording& total, const collect::Recording& run) {
-  total.modules += run.modules;
-  total.lostRows += run.lostRows;
-  total.lostModules += run.lostModules;
-  total.damaged |= run.damaged;
-  total.outlived |= run.outlived;
-  total.mismatched.insert(run.mismatched.begin(), run.mismatched.end());
-  total.displaced.insert(run.displaced.begin(), run.displaced.end());
-}
-
-std::string describeEnd(const collect::Run& run, const collect::RunResult& result) {
-  constexpr std::size_t kLongestQuote = 120;
-  const std::vector<std::string_view> lines = splitLines(trimmed(result.output));
-  std::string text = run.name + " (" + result.reason;
-  if (!lines.empty()) text += ": " + std::string(trimmed(lines.back()).substr(0, kLongestQuote));
-  return text + ")";
-}
 
 } // namespace
 

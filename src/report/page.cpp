@@ -99,6 +99,11 @@ void Page::addProse(const Span& lead, const Span& prose) {
   addLines(lead, wrapped(text, breaksInProse(text), roomAfter(lead)), prose.ink, {});
 }
 
+void Page::addLine(const std::vector<Span>& spans) {
+  for (const Span& span : spans) put(harmless(span.text), span.ink);
+  text_ += '\n';
+}
+
 void Page::addGap() {
   if (!text_.empty()) text_ += '\n';
 }

@@ -29,6 +29,8 @@ public:
   void addCode(const Span& lead, const Span& code, std::string_view margin = {});
   /// Like `addCode`, but broken between any two words.
   void addProse(const Span& lead, const Span& prose);
+  /// Never broken.
+  void addLine(const std::vector<Span>& spans);
   /// An empty line, except at the top.
   void addGap();
 

@@ -1,6 +1,7 @@
 #include "spec/carry.h"
 
 #include "model/spelling.h"
+#include "spec/loop_shape.h"
 #include "spec/match.h"
 #include "spec/substitution.h"
 
@@ -25,6 +26,12 @@ void mapParameters(const Subject& from, const Subject& to, Substitution& substit
     if (onlyRenamed || (!hasParameter(to, before) && !hasParameter(from, after)))
       substitution.parts.emplace(model::name(before), model::name(after));
   }
+}
+
+void mapLoopVariables(const LoopShape& from, const LoopShape& to, Substitution& substitution) {
+  if (!haveSameCode(from, to)) return;
+  for (std::size_t i = 0; i < from.variables.size(); ++i)
+    substitution.parts.emplace(model::name(from.variables[i]), model::name(to.variables[i]));
 }
 
 /// Of those with the same meaning: the one at the same position, or the nearest if their number
@@ -125,6 +132,7 @@ std::map<std::string, Internal> internalsOf(const model::Point& point) {
 Entry carry(const Spec& spec, const Entry& entry, const Entry& target) {
   Substitution substitution = statedRenames(spec, entry.subject, target);
   mapParameters(entry.subject, target.subject, substitution);
+  mapLoopVariables(entry.subject.shape, target.subject.shape, substitution);
   Entry carried = entry;
   carried.subject = target.subject;
   carried.internals = mapInternals(spec, entry, target, substitution);

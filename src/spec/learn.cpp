@@ -75,7 +75,9 @@ Entry entryOf(const Contract& contract, const Types& fields, std::vector<std::st
                           .signature = contract.signature,
                           .ordinal = contract.ordinal}};
   if (contract.point) {
-    entry.subject.parameters = subjectOf(*contract.point).parameters;
+    Subject described = subjectOf(*contract.point);
+    entry.subject.parameters = std::move(described.parameters);
+    entry.subject.shape = std::move(described.shape);
     entry.internals = internalsOf(*contract.point);
   }
   for (const model::Invariant& invariant : contract.invariants) {

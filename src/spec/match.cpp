@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/spelling.h"
+#include "spec/loop_shape.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -150,10 +151,14 @@ private:
   }
 
   void join(const Owner& saved, const Owner& present, Match::Fit fit) {
-    for (const std::size_t entry : saved.members)
-      for (const std::size_t subject : present.members)
-        if (spec_.entries[entry].subject.ordinal == subjects_[subject].ordinal)
-          matches_.push_back({entry, subject, fit});
+    std::vector<const Subject*> before;
+    std::vector<const Subject*> after;
+    before.reserve(saved.members.size());
+    after.reserve(present.members.size());
+    for (const std::size_t entry : saved.members) before.push_back(&spec_.entries[entry].subject);
+    for (const std::size_t subject : present.members) after.push_back(&subjects_[subject]);
+    for (const auto& [entry, subject] : pairWithinFunction(before, after))
+      matches_.push_back({saved.members[entry], present.members[subject], fit});
   }
 
   const Spec& spec_;
@@ -183,7 +188,8 @@ Subject subjectOf(const model::Point& point) {
                   .name = point.name,
                   .signature = point.signature,
                   .file = point.file,
-                  .ordinal = point.ordinal};
+                  .ordinal = point.ordinal,
+                  .shape = shapeOf(point)};
   for (const std::string& name : point.parameters) {
     const bool isNamed = !name.empty() && model::identifierLength(name) == name.size();
     subject.parameters.push_back(

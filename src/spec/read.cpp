@@ -24,6 +24,21 @@ model::Type readTypeName(Cursor& in) {
   return *type;
 }
 
+LoopShape readShape(Cursor& in) {
+  const auto hash = [&](char mark) {
+    if (!in.peek().starts_with(mark) || in.peek().size() == 1)
+      in.fail("expected a shape as 'tacit save' writes it; delete the line, or save again");
+    return in.identifier("a hash").substr(1);
+  };
+  LoopShape shape{.test = hash('t'), .rest = hash('r')};
+  in.expect("(");
+  if (in.take(")")) return shape;
+  do shape.variables.push_back(in.identifier("a variable's name"));
+  while (in.take(","));
+  in.expect(")");
+  return shape;
+}
+
 std::string rolesOf(Kind kind) {
   if (kind == Kind::Function)
     return "a function has 'requires' and 'ensures' lines; put this under a 'loop' or 'type'";
@@ -136,8 +151,8 @@ private:
 
   void readWithinEntry(Cursor& in) {
     static const std::vector<std::string> kKeywords = {
-        "requires", "ensures", "invariant", "step", "when", "reject", "signature",
-        "where",    "types",   "function",  "loop", "type", "file",   "rename"};
+        "requires", "ensures",  "invariant", "step", "when", "reject", "signature", "where",
+        "types",    "function", "loop",      "type", "file", "rename", "shape"};
     const Cursor start = in;
     const std::string word(in.peek());
     if (in.take("<<<<<<<") || in.take("=======") || in.take(">>>>>>>"))
@@ -153,6 +168,9 @@ private:
       if (entry.subject.kind != Kind::Function)
         start.fail("a signature belongs under a 'function' line");
       entry.subject.signature = in.text("a signature");
+    } else if (in.take("shape")) {
+      if (entry.subject.kind != Kind::Loop) start.fail("a shape belongs under a 'loop' line");
+      entry.subject.shape = readShape(in);
     } else if (in.take("where")) {
       readInternal(in, entry);
     } else if (in.take("types")) {

@@ -60,6 +60,18 @@ struct Parameter {
   friend auto operator<=>(const Parameter&, const Parameter&) = default;
 };
 
+/// What a loop's code is like, whatever its variables are called.
+struct LoopShape {
+  /// Hashes of the code up to the loop's first test, and of what follows.
+  std::string test;
+  std::string rest;
+  /// In the order that the code first uses them.
+  std::vector<std::string> variables;
+
+  bool empty() const { return test.empty(); }
+  friend auto operator<=>(const LoopShape&, const LoopShape&) = default;
+};
+
 /// A function, loop or type, named in a way that survives edits.
 struct Subject {
   model::Contract::Kind kind = model::Contract::Kind::Function;
@@ -70,6 +82,10 @@ struct Subject {
   std::uint32_t ordinal = 0;
   /// A loop has its function's.
   std::vector<Parameter> parameters;
+  /// A person may leave it out, and the loop is then found by its number alone.
+  LoopShape shape;
+
+  friend auto operator<=>(const Subject&, const Subject&) = default;
 };
 
 struct Entry {

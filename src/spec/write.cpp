@@ -120,6 +120,9 @@ private:
       if (endsInComments_) out_ += '\n';
       put("loop " + std::to_string(subject.ordinal), entry.comments);
       indent_ = "    ";
+      if (const LoopShape& shape = subject.shape; !shape.empty())
+        put(keyword("shape") + 't' + shape.test + " r" + shape.rest + " (" +
+            joined(shape.variables, ", ") + ')');
     } else {
       putHeading(subject, entry.comments);
     }

@@ -1,0 +1,1 @@
+tacit_library(check PUBLIC tacit_spec PRIVATE tacit_logic)

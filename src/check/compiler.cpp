@@ -1,0 +1,273 @@
+#include "check/compiler.h"
+
+#include "check/machine.h"
+#include "model/validate.h"
+
+#include <algorithm>
+
+namespace tacit::check {
+namespace {
+
+using model::Expr;
+using model::Op;
+
+/// With no `old`, and with one spelling for `*p` and `p[0]`.
+Expr plainForm(const Expr& expr) {
+  if (expr.isCall("old")) return plainForm(expr[0]);
+  const Expr plain = mapOperands(expr, plainForm);
+  const bool isFirst = plain.is(Op::Index) && plain[1] == model::integer(0);
+  return isFirst ? unary(Op::Deref, plain[0]) : plain;
+}
+
+} // namespace
+
+bool isPlace(const Expr& expr) {
+  return expr.is(Op::Name) || expr.is(Op::Internal) || expr.is(Op::Deref) || expr.is(Op::Member) ||
+         expr.is(Op::Index) || expr.isCall("len") || expr.isCall("strlen");
+}
+
+Compiler::Compiler(const model::Point& point, const logic::Trace& trace,
+                   std::span<const model::Word> key, bool hasTail)
+    : point_(point), trace_(trace), key_(key), hasTail_(hasTail) {
+  for (std::uint32_t position = 0; position < trace.meanings.size(); ++position)
+    if (!trace.meanings[position].is(Op::Unknown)) file(trace.meanings[position], position);
+  fileUnchanged();
+}
+
+void Compiler::file(const Expr& timed, std::uint32_t position) {
+  Expr place = timed;
+  Moment moment = Moment::Exit;
+  for (; place.isCall("old"); place = Expr(place[0])) moment = earlier(moment);
+  holders_[plainForm(place)].push_back({place, momentOf(place, moment), moment, position});
+}
+
+/// What the path leaves alone ends as it began. A column of the exit still comes first.
+void Compiler::fileUnchanged() {
+  for (auto& [plain, holders] : holders_) {
+    const auto entry = std::ranges::find(holders, Moment::Entry, &Holder::moment);
+    if (entry == holders.end()) continue;
+    const auto isExitOfIt = [&](const model::Column& column) {
+      return column.time == model::Column::Time::Exit && column.meaning == entry->place;
+    };
+    const bool isFixedInLoop = point_.kind == model::Point::Kind::Loop &&
+                               entry->position < point_.fixedColumns &&
+                               point_.columns[entry->position].slot != model::kNone &&
+                               std::ranges::none_of(point_.columns, isExitOfIt);
+    if (isFixedInLoop || trace_.untouched.contains(entry->place))
+      holders.push_back({entry->place, Moment::Exit, Moment::Entry, entry->position});
+  }
+}
+
+Moment Compiler::earlier(Moment moment) const {
+  const bool isLoop = point_.kind == model::Point::Kind::Loop;
+  return isLoop && moment != Moment::Exit ? Moment::FunctionEntry : Moment::Entry;
+}
+
+/// Some values have only one moment, wherever they stand.
+Moment Compiler::momentOf(const Expr& place, Moment moment) const {
+  if (place.contains(Op::Internal) || place.contains(model::returned())) return Moment::Exit;
+  const Expr plain = plainForm(place);
+  return logic::onEntry(point_, plain) == plain ? Moment::Entry : moment;
+}
+
+NodeId Compiler::compile(const Expr& expr, Moment moment) {
+  if (isPlace(expr)) return read(expr, moment);
+  switch (expr.op()) {
+  case Op::Integer: return builder_.constant(expr.value());
+  case Op::Float: return builder_.real(expr.real());
+  case Op::Null: return builder_.null();
+  case Op::Unknown:
+  case Op::String:
+  case Op::Slot: return kAbsent;
+  case Op::Call: return model::hasRightArguments(expr) ? called(expr, moment) : kAbsent;
+  case Op::AddressOf: return addressOf(expr, moment);
+  case Op::Cast: return builder_.cast(expr.text(), compile(expr[0], moment));
+  case Op::Negate:
+  case Op::Not:
+  case Op::Complement: return builder_.unary(expr.op(), compile(expr[0], moment));
+  default: break;
+  }
+  if ((expr.is(Op::Eq) || expr.is(Op::Ne)) && (expr[0].is(Op::String) || expr[1].is(Op::String)))
+    return builder_.binary(expr.op(), textOrder(expr[0], expr[1], moment), builder_.constant(0));
+  const NodeId first = compile(expr[0], moment);
+  const NodeId second = compile(expr[1], moment);
+  return expr.is(Op::Conditional) ? builder_.conditional(first, second, compile(expr[2], moment))
+                                  : builder_.binary(expr.op(), first, second);
+}
+
+NodeId Compiler::quietly(const Expr& expr, Moment moment) {
+  const std::size_t before = missing_.size();
+  const NodeId node = compile(expr, moment);
+  missing_.resize(before);
+  return node;
+}
+
+NodeId Compiler::lacking(const Expr& part) {
+  missing_.push_back(part);
+  return kAbsent;
+}
+
+NodeId Compiler::read(const Expr& place, Moment moment) {
+  for (auto depth = static_cast<std::uint32_t>(variables_.size()); depth-- > 0;)
+    if (variables_[depth] == place) return builder_.variable(depth);
+  const bool isBound =
+      std::ranges::any_of(variables_, [&](const Expr& each) { return place.contains(each); });
+  NodeId node = isBound ? kAbsent : fromColumn(place, moment);
+  if (node == kAbsent) node = fromSequence(place, moment);
+  return node == kAbsent ? lacking(place) : node;
+}
+
+/// `a[i]` and `a[old(i)]` are one place on the rows where their coordinates are equal.
+NodeId Compiler::fromColumn(const Expr& place, Moment moment) {
+  const auto filed = holders_.find(plainForm(place));
+  if (filed == holders_.end()) return kAbsent;
+  if (const auto known = columnsRead_.find({place, moment}); known != columnsRead_.end())
+    return known->second;
+  std::vector<NodeId> wanted;
+  addCoordinates(place, moment, wanted);
+  NodeId node = kAbsent;
+  for (auto holder = filed->second.rbegin(); holder != filed->second.rend(); ++holder) {
+    if (holder->moment != momentOf(place, moment)) continue;
+    std::vector<NodeId> own;
+    addCoordinates(holder->place, holder->addressed, own);
+    if (own.size() != wanted.size()) continue;
+    NodeId same = builder_.constant(1);
+    for (std::size_t i = 0; i < own.size(); ++i)
+      if (own[i] != wanted[i])
+        same = builder_.binary(Op::And, same, builder_.binary(Op::Eq, own[i], wanted[i]));
+    const model::Type& type = point_.columns[trace_.path.columns[holder->position]].type;
+    if (same != kAbsent)
+      node = builder_.conditional(same, builder_.column(holder->position, type), node);
+  }
+  return columnsRead_[{place, moment}] = node;
+}
+
+/// The pointers and indexes that say where a place is.
+void Compiler::addCoordinates(const Expr& place, Moment moment, std::vector<NodeId>& coordinates) {
+  if (place.isCall("old")) return addCoordinates(place[0], earlier(moment), coordinates);
+  if (!isPlace(place) || place.operands().empty()) return;
+  const NodeId base = place.is(Op::Member) ? kAbsent : quietly(place[0], moment);
+  // An array or a struct has no value of its own.
+  if (base == kAbsent)
+    addCoordinates(place[0], moment, coordinates);
+  else
+    coordinates.push_back(base);
+  if (place.is(Op::Index) && place[1] != model::integer(0))
+    coordinates.push_back(quietly(place[1], moment));
+}
+
+std::optional<std::uint32_t> Compiler::sequenceOf(const Expr& object, const std::string& field,
+                                                  Moment moment) const {
+  if (object.isCall("old")) return sequenceOf(object[0], field, earlier(moment));
+  if (object.contains(model::returned())) moment = Moment::Exit;
+  for (std::uint32_t i = 0; hasTail_ && i < point_.sequences.size(); ++i) {
+    const model::Sequence& sequence = point_.sequences[i];
+    const bool isEarlier = sequence.object.isCall("old");
+    const bool onEntry = point_.timeOf(sequence) == model::Column::Time::Entry;
+    const Moment own = isEarlier ? Moment::FunctionEntry : onEntry ? Moment::Entry : Moment::Exit;
+    if (own == moment && sequence.field == field &&
+        (isEarlier ? sequence.object[0] : sequence.object) == object &&
+        isRecorded(point_, sequence, key_))
+      return i;
+  }
+  return std::nullopt;
+}
+
+NodeId Compiler::fromSequence(const Expr& place, Moment moment) {
+  const Expr& item = place.is(Op::Member) ? place[0] : place;
+  if (!item.is(Op::Index) && !item.is(Op::Deref)) return kAbsent;
+  const Expr& object = item[0];
+  // Outside a quantifier, `old(p)[i]` is where the code stores through a pointer that may move.
+  // That is not the element as it was.
+  if (object.isCall("old") && variables_.empty() && quietly(object, moment) != kAbsent &&
+      logic::onEntry(point_, object[0]) != object[0])
+    return kAbsent;
+  const auto sequence = sequenceOf(object, place.is(Op::Member) ? place.text() : "", moment);
+  if (!sequence) return kAbsent;
+  const NodeId index = item.is(Op::Index) ? compile(item[1], moment) : builder_.constant(0);
+  return builder_.element(*sequence, index, point_.sequences[*sequence].element);
+}
+
+std::optional<std::uint32_t> Compiler::textOf(const Expr& expr, Moment moment) {
+  if (!expr.is(Op::String)) return sequenceOf(expr, "", moment);
+  return point_.sequences.size() + builder_.text(expr.text());
+}
+
+NodeId Compiler::textOrder(const Expr& first, const Expr& second, Moment moment) {
+  const auto left = textOf(first, moment);
+  const auto right = textOf(second, moment);
+  return left && right ? builder_.textOrder(*left, *right) : lacking(left ? second : first);
+}
+
+NodeId Compiler::addressOf(const Expr& address, Moment moment) {
+  const Expr& place = address[0];
+  const bool hasBase = place.is(Op::Deref) || place.is(Op::Index);
+  const NodeId base = hasBase ? quietly(place[0], moment) : kAbsent;
+  if (builder_.program()[base].sort != Node::Sort::Pointer) return lacking(address);
+  return place.is(Op::Deref) ? base : builder_.binary(Op::Add, base, compile(place[1], moment));
+}
+
+NodeId Compiler::called(const Expr& call, Moment moment) {
+  if (call.isCall("old")) return compile(call[0], earlier(moment));
+  if (call.isCall("strcmp")) return textOrder(call[0], call[1], moment);
+  if (model::isQuantifier(call)) return quantified(call, moment);
+  if (!call.isCall("min") && !call.isCall("max")) return lacking(call);
+  NodeId best = compile(call[0], moment);
+  for (const Expr& argument : call.operands().subspan(1)) {
+    const NodeId next = compile(argument, moment);
+    best = builder_.conditional(builder_.binary(call.isCall("min") ? Op::Lt : Op::Gt, next, best),
+                                next, best);
+  }
+  return best;
+}
+
+NodeId Compiler::quantified(const Expr& call, Moment moment) {
+  const auto depth = static_cast<std::uint32_t>(variables_.size());
+  if (depth == kMostVariables) return kAbsent;
+  const NodeId from = compile(call[1], moment);
+  const NodeId to = compile(call[2], moment);
+  variables_.push_back(call[0]);
+  const NodeId body = compile(call[3], moment);
+  variables_.pop_back();
+  return builder_.quantifier(call.isCall("forall"), depth, from, to, body);
+}
+
+void Compiler::learnDecisions() {
+  std::map<NodeId, NodeId>& known = decisions_.emplace();
+  const auto settle = [&](NodeId condition, bool holds) {
+    const NodeId truth = holds ? builder_.truth(condition) : builder_.unary(Op::Not, condition);
+    const Node node = builder_.program()[truth];
+    if (!node.isTruth()) return;
+    known.emplace(truth, builder_.constant(1));
+    known.emplace(builder_.unary(Op::Not, truth), builder_.constant(0));
+    if (node.op == Op::Eq && builder_.constantOf(node.b)) known.emplace(node.a, node.b);
+  };
+  for (const logic::Decision& decision : trace_.decisions) {
+    const model::Block& block = point_.blocks[decision.block];
+    const NodeId value = quietly(decision.value, Moment::Exit);
+    const auto equals = [&](const Expr& label) {
+      return builder_.binary(Op::Eq, value, builder_.constant(label.value()));
+    };
+    if (decision.select != nullptr || block.end == model::Block::End::Branch)
+      settle(value, decision.taken != 0);
+    else if (decision.taken > 0 && block.end == model::Block::End::Switch &&
+             block.cases[decision.taken - 1].size() == 1)
+      settle(equals(block.cases[decision.taken - 1][0]), true);
+  }
+}
+
+NodeId Compiler::decided(NodeId guard) {
+  if (!decisions_) learnDecisions();
+  const std::map<NodeId, NodeId>& known = decisions_.value();
+  const auto valueOf = [&](NodeId id) { return known.contains(id) ? known.at(id) : id; };
+  const Node node = builder_.program()[guard];
+  if (known.contains(guard)) return known.at(guard);
+  switch (node.kind) {
+  case Node::Kind::And: return builder_.binary(Op::And, decided(node.a), decided(node.b));
+  case Node::Kind::Or: return builder_.binary(Op::Or, decided(node.a), decided(node.b));
+  case Node::Kind::Compare: return builder_.binary(node.op, valueOf(node.a), valueOf(node.b));
+  default: return guard;
+  }
+}
+
+} // namespace tacit::check

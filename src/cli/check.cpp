@@ -1,0 +1,149 @@
+#include "base/files.h"
+#include "base/text.h"
+#include "check/accept.h"
+#include "cli/commands.h"
+#include "cli/inspector.h"
+#include "cli/output.h"
+#include "cli/run_accounts.h"
+#include "cli/run_options.h"
+#include "infer/infer.h"
+#include "report/violations.h"
+#include "spec/learn.h"
+#include "spec/text.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace tacit::cli {
+namespace {
+
+spec::Spec specToCheck(const std::string& path) {
+  if (std::error_code error; !std::filesystem::exists(path, error) && !error)
+    throw Error("there is no spec '" + path + "'; write one with 'tacit save', or give --spec");
+  return spec::readSpec(path);
+}
+
+/// Of the functions and types whose lines can be accepted.
+spec::Spec relearn(const check::Result& result, const summary::Summaries& summaries) {
+  std::set<std::string> names;
+  bool anyType = false;
+  for (const auto* violations : {&result.violations, &result.doubtful}) {
+    for (const check::Violation& each : *violations) {
+      names.insert(each.point->name);
+      anyType |= each.entry->subject.kind == model::Contract::Kind::Type;
+    }
+  }
+  const auto wanted = [&](const model::Contract& contract) {
+    return contract.kind == model::Contract::Kind::Type ? anyType : names.contains(contract.name);
+  };
+  return spec::specOf(infer::inferContracts(summaries, {.wanted = wanted}),
+                      std::filesystem::path(result.specPath).parent_path())
+      .spec;
+}
+
+/// Gives the number of violations that still stand.
+std::size_t acceptInto(const spec::Spec& saved, const check::Result& result,
+                       const summary::Summaries& summaries) {
+  const auto acceptable = std::ranges::count_if(result.violations, check::isAcceptable);
+  if (acceptable != 0 || std::ranges::any_of(result.doubtful, check::isAcceptable)) {
+    const check::Accepted accepted = check::accept(saved, result, relearn(result, summaries));
+    replaceFile(saved.path, spec::specText(accepted.spec));
+    say("updated " + saved.path + ": dropped " + counted(accepted.dropped, "line") + ", learned " +
+        withCommas(accepted.learned));
+  }
+  const std::size_t standing = result.violations.size() - acceptable;
+  if (standing != 0)
+    say("kept " + counted(standing, "broken line") +
+        " that a person wrote or that only failing runs broke; fix the code, or edit the spec");
+  return standing;
+}
+
+void warnOfMisspeltNames(const spec::Spec& saved, const check::Result& result) {
+  for (const check::Unchecked& each : result.unchecked)
+    if (!each.unknownName.empty() && each.line->origin == spec::Line::Origin::Written)
+      say(spec::mistakeAt(saved, each.line->source, each.unknownName, "warning: " + each.why));
+}
+
+std::string verdictLine(const check::Result& result) {
+  const std::size_t lines = result.checked.size() + result.unchecked.size();
+  std::string line = "checked " + withCommas(result.checked.size()) + " of " +
+                     counted(lines, "line") + " on " + counted(result.runs, "run") + ": ";
+  line += result.violations.empty() ? "none broken"
+                                    : withCommas(result.violations.size()) + " broken, in " +
+                                          counted(result.runsViolating, "run");
+  if (!result.failedRuns.empty())
+    line += "; " + counted(result.failedRuns.size(), "run") + " failed";
+  return line;
+}
+
+class Check final : public Command {
+public:
+  Options options() override {
+    return runOptions_.addTo(output_.addTo(
+        {{"--spec", &specPath_, "FILE", "The spec to hold the runs to (default tacit.spec)"},
+         {"--strict", &strict_, "", "Also fail if a line could not be checked"},
+         {"--accept", &accept_, "", "Replace the learned lines that passing runs break"}},
+        {"text", "json", "sarif", "junit"}));
+  }
+
+  int run() override {
+    const collect::Options options = runOptions_.collectOptions();
+    const std::vector<collect::Run> runs = runOptions_.runs();
+    const spec::Spec saved = specToCheck(specPath_);
+    if (std::error_code error; std::filesystem::equivalent(output_.file, specPath_, error))
+      throw Error("-o would write the report over the spec; give another file");
+
+    check::Checker checker(saved);
+    const auto [totals, log] = inspect(runs, options, checker);
+    if (!checker.hasRows() && totals.interruptedBy == 0)
+      throw Error("nothing was recorded: " +
+                  whyNothingWasRecorded(log.recording, log.failures, log.skips, totals));
+    check::Result result = checker.finish();
+    std::ranges::copy(collect::warnings(log.recording), std::back_inserter(result.notes));
+    if (!log.skips.empty())
+      result.notes.push_back("skipped " + counted(log.skips.size(), "run") + ", such as " +
+                             std::ranges::min(log.skips));
+    if (totals.interruptedBy != 0)
+      result.notes.push_back("interrupted after " + withCommas(result.runs) + " of " +
+                             counted(runs.size(), "run"));
+
+    output_.write(reportOf(result));
+    warnOfMisspeltNames(saved, result);
+    for (const std::string& note : result.notes) warn(note);
+    say(verdictLine(result));
+    if (totals.interruptedBy != 0) return 128 + totals.interruptedBy;
+    const std::size_t standing =
+        accept_ ? acceptInto(saved, result, log.summaries) : result.violations.size();
+    const bool hasGaps =
+        !result.unchecked.empty() || log.recording.lostRows != 0 || log.recording.damaged;
+    return standing != 0 || totals.failed != 0 || (strict_ && hasGaps) ? kFinding : kSuccess;
+  }
+
+private:
+  std::pair<collect::Totals, Inspector::Log> inspect(std::span<const collect::Run> runs,
+                                                     const collect::Options& options,
+                                                     check::Checker& checker) const {
+    Inspector inspector(runs, checker, accept_);
+    const collect::Totals totals = collect::collect(runs, options, inspector);
+    return {totals, std::move(inspector).finish()};
+  }
+
+  std::string reportOf(const check::Result& result) const {
+    if (output_.isJson()) return report::violationsAsJson(result);
+    if (output_.format == "sarif") return report::violationsAsSarif(result, strict_);
+    if (output_.format == "junit") return report::violationsAsJunit(result, strict_);
+    return report::violationsAsText(result, strict_, output_.style());
+  }
+
+  RunOptions runOptions_;
+  Output output_;
+  std::string specPath_ = "tacit.spec";
+  bool strict_ = false;
+  bool accept_ = false;
+};
+
+} // namespace
+
+CommandPtr makeCheck() { return std::make_unique<Check>(); }
+
+} // namespace tacit::cli

@@ -1,0 +1,48 @@
+#include "cli/inspector.h"
+
+#include "cli/run_accounts.h"
+#include "summary/folder.h"
+
+namespace tacit::cli {
+
+class Inspector::Sinks final : public model::RowSink {
+public:
+  void addModule(const std::string& program, std::uint32_t firstPoint,
+                 const model::ModulePtr& module) override {
+    checker->addModule(program, firstPoint, module);
+    if (folder) folder->addModule(program, firstPoint, module);
+  }
+
+  void addRows(std::uint32_t thread, std::span<const wire::Word> rows) override {
+    checker->addRows(thread, rows);
+    if (folder) folder->addRows(thread, rows);
+  }
+
+  std::unique_ptr<check::RunChecker> checker;
+  std::unique_ptr<summary::Folder> folder;
+};
+
+std::unique_ptr<model::RowSink> Inspector::begin(const collect::Run& /*run*/) {
+  auto sinks = std::make_unique<Sinks>();
+  sinks->checker = checker_.begin();
+  if (relearn_) sinks->folder = std::make_unique<summary::Folder>();
+  return sinks;
+}
+
+void Inspector::end(const collect::Run& run, const collect::RunResult& result,
+                    std::unique_ptr<model::RowSink> sink) {
+  addUp(log_.recording, result.recording);
+  if (result.outcome == collect::Outcome::Skipped) {
+    log_.skips.push_back(describeEnd(run, result));
+    return;
+  }
+  const bool passed = result.outcome == collect::Outcome::Passed;
+  if (!passed) log_.failures.push_back(describeEnd(run, result));
+  const Sinks* sinks = result.recording.damaged ? nullptr : static_cast<Sinks*>(sink.get());
+  const std::string failure = result.reason.empty() ? "counted as failed" : result.reason;
+  checker_.end({static_cast<std::size_t>(&run - runs_.data()), run.name, passed ? "" : failure},
+               sinks != nullptr ? sinks->checker.get() : nullptr);
+  if (passed && sinks != nullptr && sinks->folder) merge(log_.summaries, sinks->folder->finish());
+}
+
+} // namespace tacit::cli

@@ -1,0 +1,140 @@
+#include "report/violations.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "model/syntax.h"
+
+#include <algorithm>
+
+namespace tacit::report {
+namespace {
+
+constexpr std::size_t kMostViolationsInFull = 20;
+constexpr std::size_t kMostFramesShown = 12;
+constexpr std::size_t kMostUncheckedShown = 10;
+
+std::string placeText(const std::string& file, std::uint32_t line) {
+  return displayPath(file) + ':' + std::to_string(line);
+}
+
+std::string tallyText(const check::Violation& violation) {
+  const bool isLoop = violation.point->kind == model::Point::Kind::Loop;
+  return counted(violation.count, isLoop ? "iteration" : "call") + " in " +
+         counted(violation.runs, "run");
+}
+
+void addStack(std::vector<std::pair<std::string, std::string>>& details,
+              const check::Violation& violation) {
+  const std::size_t shown = std::min(violation.stack.size(), kMostFramesShown);
+  for (std::size_t i = 0; i < shown; ++i) {
+    const check::Frame& frame = violation.stack[i];
+    details.emplace_back(i == 0 ? "stack" : "",
+                         frame.name + " at " + placeText(frame.file, frame.line));
+  }
+  if (violation.stackIsCut || shown < violation.stack.size()) details.emplace_back("", "...");
+}
+
+/// One line however long, as editors and CI logs look for it.
+void addDiagnostic(Page& page, const std::string& place, bool isError, const std::string& message) {
+  page.addLine({{place + ": ", Ink::Bold},
+                {isError ? "error: " : "note: ", isError ? Ink::Bad : Ink::Keyword},
+                {message}});
+}
+
+void addViolation(Page& page, const check::Violation& violation, const std::string& specPath,
+                  bool inFull) {
+  const std::string place = placeText(violation.point->file, violation.point->line);
+  if (!inFull) {
+    addDiagnostic(page, place, true,
+                  headlineOf(violation) + ": " + spec::claimText(*violation.line));
+    return;
+  }
+  page.addGap();
+  addDiagnostic(page, place, true, headlineOf(violation) + " [" + violation.id() + ']');
+  for (const auto& [word, text] : detailsOf(violation, specPath))
+    page.addCode(label(2, word), {text, word == "when" ? Ink::Guard : Ink::Plain});
+}
+
+/// Neighbours of one entry that have one reason are told together.
+void addUnchecked(Page& page, const check::Result& result, bool strict) {
+  std::size_t told = 0;
+  for (auto first = result.unchecked.begin(); first != result.unchecked.end(); ++told) {
+    if (told == 0) page.addGap();
+    if (told == kMostUncheckedShown && !strict) {
+      addDiagnostic(page, result.specPath, false,
+                    counted(result.unchecked.end() - first, "more line") +
+                        " not checked; --strict or --format json lists them all");
+      return;
+    }
+    const auto end = std::find_if(first, result.unchecked.end(), [&](const check::Unchecked& each) {
+      return each.entry != first->entry || each.why != first->why;
+    });
+    addDiagnostic(page, result.specPath + ':' + std::to_string(first->line->source.line), strict,
+                  counted(end - first, "line") + " of " + spec::titleOf(first->entry->subject) +
+                      " not checked: " + first->why);
+    first = end;
+  }
+}
+
+} // namespace
+
+std::string headlineOf(const check::Violation& violation) {
+  const model::Point& point = *violation.point;
+  const spec::Subject& subject = violation.entry->subject;
+  if (subject.kind == model::Contract::Kind::Type)
+    return point.name + (violation.onEntry ? " finds" : " leaves") + " an invariant of " +
+           subject.name + " broken";
+  const std::string loop = "loop " + std::to_string(point.ordinal) + " of " + point.name;
+  switch (violation.invariant.role) {
+  case model::Role::Requires: return "a call breaks a precondition of " + point.name;
+  case model::Role::Ensures: return point.name + " breaks a postcondition";
+  case model::Role::Invariant: return loop + " breaks an invariant";
+  default: return loop + " breaks a step";
+  }
+}
+
+std::vector<std::pair<std::string, std::string>> detailsOf(const check::Violation& violation,
+                                                           const std::string& specPath) {
+  std::vector<std::pair<std::string, std::string>> details;
+  const model::Invariant& invariant = violation.invariant;
+  const check::Evidence& evidence = violation.evidence;
+  if (invariant.when) details.emplace_back("when", model::print(*invariant.when));
+  details.emplace_back(model::roleName(invariant.role), model::print(invariant.holds));
+  if (!evidence.expected.empty()) {
+    details.emplace_back("expected", evidence.expected);
+    details.emplace_back("actual", evidence.actual);
+  }
+  std::vector<std::string> values;
+  values.reserve(evidence.values.size());
+  for (const check::NamedValue& each : evidence.values)
+    values.push_back(each.name + " = " + each.text);
+  if (!values.empty()) details.emplace_back("values", joined(values, ", "));
+  details.emplace_back("run", violation.run);
+  addStack(details, violation);
+  details.emplace_back("spec", specPath + ':' + std::to_string(violation.line->source.line) +
+                                   ", broken by " + tallyText(violation));
+  return details;
+}
+
+std::string detailsAsText(const check::Violation& violation, const std::string& specPath) {
+  std::string text;
+  for (const auto& [word, detail] : detailsOf(violation, specPath))
+    text += label(0, word).text + harmless(detail) + '\n';
+  return text;
+}
+
+std::string violationsAsText(const check::Result& result, bool strict, Style style) {
+  Page page(style);
+  for (std::size_t i = 0; i < result.violations.size(); ++i) {
+    if (i == kMostViolationsInFull) page.addGap();
+    addViolation(page, result.violations[i], result.specPath, i < kMostViolationsInFull);
+  }
+  if (!result.failedRuns.empty()) page.addGap();
+  for (const check::FailedRun& run : result.failedRuns)
+    page.addLine(
+        {{"error: ", Ink::Bad}, {"the run failed: " + run.name + " (" + run.reason + ')'}});
+  addUnchecked(page, result, strict);
+  return page.text();
+}
+
+} // namespace tacit::report
