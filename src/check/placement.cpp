@@ -7,9 +7,16 @@
 namespace tacit::check {
 namespace {
 
+/// `f(int b, int a)` may have its parameters reordered, or only their names.
+bool mayHaveExchangedNames(const spec::Subject& saved, const spec::Subject& present) {
+  return saved.parameters != present.parameters &&
+         std::ranges::is_permutation(saved.parameters, present.parameters);
+}
+
 std::string doubtOf(const spec::Entry& entry, const spec::Subject& subject, spec::Match::Fit fit,
                     const spec::BoundLine& bound) {
   if (fit == spec::Match::Fit::Retyped) return "the function's signature has changed";
+  if (mayHaveExchangedNames(entry.subject, subject)) return "the parameters have changed places";
   if (spec::isRewritten(entry.subject.shape, subject.shape)) return "the loop has been rewritten";
   return bound.guessed ? "one of its $values was found by its position alone" : "";
 }
