@@ -17,6 +17,7 @@ include(cmake/Targets.cmake)
 
 tacit_add_subdirectories(src)
 tacit_group_target(programs)
+add_subdirectory(cmake/package)
 
 include(CTest)
 if(BUILD_TESTING)
