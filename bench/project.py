@@ -56,6 +56,11 @@ class Project(ABC):
         """Shell commands, each of which processes one generated document."""
         raise BenchError(f"{self.package} has no generator of documents")
 
+    def document_batch(self, count: int, seed: int) -> Command:
+        """The same documents in one run."""
+        commands = [shlex.split(line) for line in self.document_runs(count, seed)]
+        return [commands[0][0], *(command[-1] for command in commands)]
+
     @property
     def flags(self) -> str:
         return shlex.join(self.toolchain.flags)

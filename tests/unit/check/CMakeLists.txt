@@ -1,0 +1,1 @@
+tacit_unit_test(check tacit_check tacit_logic)
