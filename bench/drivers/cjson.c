@@ -116,9 +116,12 @@ static void process(char* text, size_t size) {
   int same = cJSON_Compare(root, edited, (int)choose(2));
   size_t printed = print(edited);
   cJSON* patches = cJSONUtils_GeneratePatchesCaseSensitive(root, edited);
+  // Generating patches sorts objects and leaves their last links stale, which a copy mends.
+  cJSON* patched = cJSON_Duplicate(root, 1);
   // Applying a patch walks the array that it indexes, which is quadratic in a large document.
-  int status = size < LARGE ? cJSONUtils_ApplyPatchesCaseSensitive(root, patches) : 0;
+  int status = size < LARGE ? cJSONUtils_ApplyPatchesCaseSensitive(patched, patches) : 0;
   printf("found %zu, same %d, printed %zu, patched %d\n", found, same, printed, status);
+  cJSON_Delete(patched);
   cJSON_Delete(patches);
   cJSON_Delete(edited);
   cJSON_Delete(root);
