@@ -2,6 +2,7 @@
 #include "infer/point_survey.h"
 
 #include "infer/compound_claims.h"
+#include "infer/confidence.h"
 #include "model/syntax.h"
 
 #include <array>
@@ -81,6 +82,12 @@ public:
       if (claim.determines && isSound && !claim.holds.contains(Op::Internal))
         determined_[claim.determines.value()] |= claim.routes;
     }
+    const std::vector<std::size_t> routes = point.finished().list();
+    for (const std::size_t index : routes)
+      for (const logic::Output& output : point[index].trace.outputs)
+        if (output.written) overwritten_.insert(model::old(output.place));
+    for (const std::size_t index : routes)
+      for (const Expr& value : point[index].trace.used) overwritten_.erase(value);
   }
 
   std::vector<Claim> find() && {
@@ -120,8 +127,8 @@ private:
 
   void survey(const Case& within) {
     surveyed_.push_back(within.routes);
-    const auto all = [](const Route&, const Expr& leaf) {
-      return !leaf.isCall("old") || !leaf[0].isCall("old");
+    const auto all = [this](const Route&, const Expr& leaf) {
+      return !leaf.isCall("old") || (!leaf[0].isCall("old") && !overwritten_.contains(leaf));
     };
     for (const Surveyed& surveyed : surveyRoutes(point_, within.routes, all)) add(surveyed, within);
     if (!within.when) return;
@@ -185,6 +192,12 @@ private:
                               std::ranges::count(surveyed.leaves, model::old(outputs[0])) == 1;
     if (point_.isLoop() && !tracksItself)
       claim.suppress(Suppression::Idle, "it belongs to the loop's invariant, not to a step");
+    if (claim.when && (family == Family::Difference || family == Family::Inequality ||
+                       family == Family::ValueSet || claim.samples < 2 * kSamplesForHabit))
+      claim.suppress(Suppression::TooFewSamples, "one case of many needs more evidence than this");
+    if (claim.when && tracksItself && (claim.holds.is(Op::Le) || claim.holds.is(Op::Ge)))
+      claim.suppress(Suppression::Idle,
+                     "it says little more than that this case may leave it alone");
     if (tracksItself && family == Family::Inequality)
       claim.suppress(Suppression::Idle, "it says only that it changes");
     if (tracksItself && family == Family::Equality)
@@ -209,6 +222,8 @@ private:
   std::vector<IndexSet> surveyed_;
   /// What holds with no guard, and so is no news under one.
   std::unordered_set<Expr> always_;
+  /// Entry values that the code replaces without reading, and which so explain nothing.
+  std::unordered_set<Expr> overwritten_;
   std::vector<Claim> claims_;
 };
 

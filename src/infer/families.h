@@ -36,6 +36,7 @@ struct Survey {
   /// Whether a linear equality may join values that do not meet, as a loop's counters do.
   bool anyLinear = false;
   bool imported = false;
+  bool atLoop = false;
 };
 
 std::vector<Finding> runFamilies(const Survey& survey);

@@ -11,16 +11,33 @@ using model::Block;
 using model::Expr;
 using model::Op;
 
-/// Where a function returns a pointer that it was given, `return->x` only repeats `p->x`.
-logic::Trace withoutAliasesOfResult(logic::Trace trace) {
-  const logic::Output* result = trace.output(model::returned());
-  if (result == nullptr || result->value.is(Op::Unknown) || result->value.contains(Op::Internal))
-    return trace;
-  std::erase_if(trace.outputs, [&](const logic::Output& output) {
-    const bool isAlias = output.place.contains(unary(Op::Deref, model::returned()));
-    if (isAlias) trace.meanings[output.position] = {};
-    return isAlias;
-  });
+/// Whether an exit value is there only for the sake of a type's invariant or of another path.
+bool isBystander(const logic::Trace& trace, const logic::Output& output) {
+  if (output.place.contains(unary(Op::Deref, model::returned()))) {
+    // Where a function returns a pointer that it was given, `return->x` only repeats `p->x`.
+    const logic::Output* result = trace.output(model::returned());
+    return result != nullptr && !result->value.is(Op::Unknown) &&
+           !result->value.contains(Op::Internal);
+  }
+  const auto mayWrite = [&](const logic::Step& step) {
+    return std::ranges::any_of(step.statement->writes,
+                               [&](const auto& alias) { return alias.mayOverlap(output.alias); });
+  };
+  return !output.written && output.value.is(Op::Unknown) && trace.end == Block::End::Return &&
+         !output.place.contains(model::returned()) && !trace.path.steps.empty() &&
+         std::ranges::none_of(trace.steps, mayWrite);
+}
+
+logic::Trace withoutBystanders(const model::Point& point, logic::Trace trace) {
+  if (point.imported) return trace;
+  std::vector<logic::Output> kept;
+  for (const logic::Output& output : trace.outputs) {
+    if (isBystander(trace, output))
+      trace.meanings[output.position] = {};
+    else
+      kept.push_back(output);
+  }
+  trace.outputs = std::move(kept);
   return trace;
 }
 
@@ -31,7 +48,7 @@ logic::Trace replayGroup(const summary::PointSummary& summary, const summary::Gr
   model::Path path = model::followKey(point, group.key, group.unfinished ? 0 : summary.keptBits)
                          .value_or(model::Path{});
   if (!group.unfinished)
-    return withoutAliasesOfResult(logic::replay(point, group.key, std::move(path), stillHolds));
+    return withoutBystanders(point, logic::replay(point, group.key, std::move(path), stillHolds));
   path.steps.clear();
   path.complete = false;
   logic::Trace trace = logic::replay(point, group.key, std::move(path));
@@ -79,7 +96,8 @@ void ObservedPoint::replayGroups(const Variant& variant) {
         std::vector<Expr> meanings = soFar.meanings;
         meanings.push_back(model::internal(""));
         const Observation seen(meanings, group.facts);
-        const bool steady = seen.wereEqual(meanings.back(), earlier).value_or(false);
+        const Expr plain = logic::withoutWrapping(earlier, seen.types());
+        const bool steady = seen.wereEqual(meanings.back(), plain).value_or(false);
         if (steady) steadyReads_.emplace(&variant, column);
         if (!steady) unsteady.insert(column);
         return steady;

@@ -18,6 +18,7 @@ constexpr std::size_t kMostConditions = 10;
 constexpr std::size_t kMostConditionsWithInternals = 4;
 constexpr std::uint32_t kLargestClaim = 40;
 constexpr std::ptrdiff_t kMostInternals = 3;
+constexpr std::size_t kConditionsOfAShortGuard = 2;
 
 struct Cluster {
   Expr holds;
@@ -170,6 +171,8 @@ Claim claimFor(const ObservedPoint& point, const Expr& output, const Cluster& cl
 
   if (cluster.basis == Basis::WeakFit)
     claim.suppress(Suppression::TooFewSamples, "too few distinct samples for this fit");
+  if (usesInternals && point.count(point.finished()) < kSpareSamples)
+    claim.suppress(Suppression::TooFewSamples, "too few samples to rule out a simpler account");
   if (guard.speculative && claim.samples < kSpareSamples)
     claim.suppress(Suppression::TooFewSamples, "too few samples to rule out a path that never ran");
   const auto internals =
@@ -188,6 +191,34 @@ bool merelyNames(const ObservedPoint& point, const Cluster& cluster) {
   const auto step = std::ranges::find(steps, value, &logic::Step::result);
   return step == steps.end() ||
          (step->statement->callee.empty() && cluster.holds[0] != model::returned());
+}
+
+/// Whether `expr` needs a value that was read after a call, which no reader could place.
+bool readsMemoryAgain(const ObservedPoint& point, const Guard& guard, const Expr& expr) {
+  return std::ranges::any_of(leavesOf(expr, point.types()), [&](const Expr& leaf) {
+    return leaf.is(Op::Internal) && std::ranges::none_of(guard.routes.list(), [&](std::size_t at) {
+             return std::ranges::count(point[at].trace.steps, leaf, &logic::Step::result) > 0;
+           });
+  });
+}
+
+/// Minor cases are worth their lines only as part of a full account of an output.
+void pruneIfIncomplete(const IndexSet& routes, const IndexSet& minor, std::span<Claim> claims) {
+  IndexSet explained;
+  bool anyChange = false;
+  for (const Claim& claim : claims) {
+    if (!claim.isShown()) continue;
+    anyChange = anyChange || !isUnchanged(claim.holds);
+    if (!claim.holds.contains(Op::Internal) && !(claim.when && claim.when->contains(Op::Internal)))
+      explained |= claim.routes;
+  }
+  if (routes.within(explained)) return;
+  for (std::size_t at = 0; at < claims.size(); ++at) {
+    const bool isAside = !anyChange && claims[at].samples < kSpareSamples;
+    if (minor.contains(at) || isAside)
+      claims[at].suppress(Suppression::Idle,
+                          "a minor case of an output that is not fully explained");
+  }
 }
 
 } // namespace
@@ -237,11 +268,12 @@ std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr
 
   const UnseenRisks risks(point, output);
   std::vector<Claim> claims;
+  IndexSet fragments;
   for (const Cluster& cluster : clusters) {
     const IndexSet risky = risks.of(cluster);
     const GuardRequest request{.wanted = cluster.routes,
                                .against = point.finished() - cluster.routes - unchecked,
-                               .avoided = risky | unchecked,
+                               .avoided = isUnchanged(cluster.holds) ? risky : risky | unchecked,
                                .harmless = risks.replayed() - risky,
                                .mayUseReturned = output != model::returned() && !point.isLoop()};
     for (const Guard& guard : guards.find(request)) {
@@ -250,10 +282,16 @@ std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr
         claim.suppress(Suppression::Idle, "nothing here ever changed it");
       if (isUnchanged(claim.holds) && guard.vocabulary == Vocabulary::Internal)
         claim.suppress(Suppression::Idle, "says only where nothing happens, by internal values");
-      if (merelyNames(point, cluster))
-        claim.suppress(Suppression::Idle, "only gives a name to a value from inside");
+      if (merelyNames(point, cluster) || output.contains(Op::Internal) ||
+          (guard.when && readsMemoryAgain(point, guard, *guard.when)))
+        claim.suppress(Suppression::Idle, "it speaks only of values from inside");
+      if (guard.vocabulary == Vocabulary::Entry && guard.conditions > kConditionsOfAShortGuard &&
+          3 * claim.samples < point.count(cluster.routes))
+        fragments.insert(claims.size() - 1);
+      if (guard.conditions > 1 && isUnchanged(claim.holds)) fragments.insert(claims.size() - 1);
     }
   }
+  pruneIfIncomplete(point.finished() - unchecked, fragments, claims);
   return claims;
 }
 

@@ -143,6 +143,11 @@ bool isConvincing(const ObservedPoint& point, const Observation& seen, const Fit
   if (const auto before = seen.find(entryValueOf(fit.holds[0]));
       before && seen.variety({&*before, 1}) == 1)
     return false;
+  // A fresh object is cleared the same way whatever the inputs.
+  const bool isFresh =
+      fit.holds[0] != model::returned() && fit.holds[0].contains(model::returned());
+  if (isFresh && value.value() == 0 && seen.variety() < kSpareSamples)
+    return seen.count() >= 2 * kSamplesForHabit;
   const bool isPlain = magnitude(value.value()) <= 1 || point.hints().mentions(value.value());
   return seen.variety() >= (isPlain ? kSpareSamples : kSamplesForHabit) &&
          seen.count() >= kSamplesForHabit;

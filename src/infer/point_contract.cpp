@@ -97,14 +97,17 @@ Expr withoutNeedlessOld(const ObservedPoint& point, const Claim& claim, const Ex
   };
   const bool stays = std::ranges::all_of(claim.routes.list(),
                                          [&](std::size_t at) { return staysOn(point[at], plain); });
-  return stays && !(claim.determines && logic::withoutOld(*claim.determines) == plain) ? plain
-                                                                                       : part;
+  const auto isItsExitValue = [&](const Expr& leaf) {
+    return !leaf.isCall("old") && logic::withoutOld(leaf) == plain;
+  };
+  return stays && std::ranges::none_of(leavesOf(claim.holds, point.types()), isItsExitValue) ? plain
+                                                                                             : part;
 }
 
 model::Invariant spell(const ObservedPoint& point, Claim claim) {
   if (!claim.isAboutExit()) return claim;
   if (claim.when) claim.when = logic::withoutOld(*claim.when);
-  if (claim.determines) claim.holds = withoutNeedlessOld(point, claim, claim.holds);
+  if (!claim.isCompound) claim.holds = withoutNeedlessOld(point, claim, claim.holds);
   return claim;
 }
 
@@ -169,7 +172,10 @@ std::vector<model::OutputCoverage> coverageOf(const ObservedPoint& point,
     const bool unexplainable = output.contains(Op::Internal) || point.point().imported;
     if (!changes || (covered.empty() && unexplainable)) continue;
     const std::size_t paths = distinctPaths(point, present | covered);
-    coverage.push_back({output,
+    Claim everywhere;
+    everywhere.routes = present;
+    everywhere.samples = point.count(present);
+    coverage.push_back({withoutNeedlessOld(point, everywhere, output),
                         static_cast<std::uint32_t>(paths - distinctPaths(point, present - covered)),
                         static_cast<std::uint32_t>(paths)});
   }

@@ -30,13 +30,16 @@ std::vector<Surveyed> surveyRoutes(const ObservedPoint& point, const IndexSet& r
   std::ranges::stable_partition(presence,
                                 [&](const auto& entry) { return point.isEntryState(entry.first); });
 
+  std::ranges::stable_partition(presence,
+                                [](const auto& entry) { return entry.first != model::returned(); });
+
   const auto related = [&](const Expr& a, const Expr& b) { return point.related(a, b); };
   std::vector<Surveyed> results;
   for (const Scope& scope :
        scopesOf(presence, point.point().imported ? kMostImportedScopes : kMostScopes)) {
     const Observation seen = point.join(scope.members, scope.leaves);
-    for (Finding& finding :
-         runFamilies({seen, point.hints(), related, point.isLoop(), point.point().imported})) {
+    for (Finding& finding : runFamilies({seen, point.hints(), related, point.isLoop(),
+                                         point.point().imported, point.isLoop()})) {
       if (!scope.owns(finding)) continue;
       std::vector<Expr> leaves;
       leaves.reserve(finding.columns.size());

@@ -136,8 +136,9 @@ void comparePair(Field& field, Position a, Position b) {
     // Only pointers into one array have an order, and those of one program run stay near.
     const Int size = field.type(a).pointeeSize;
     constexpr Int kLargestObject = Int{1} << 28U;
-    const bool walked = field.survey().hints.orders(field.leaf(a), field.leaf(b)) ||
-                        (field.leaf(a) == model::old(field.leaf(b)) && size == 1);
+    const bool walked =
+        field.survey().hints.orders(field.leaf(a), field.leaf(b)) ||
+        (field.leaf(a) == model::old(field.leaf(b)) && size == 1 && field.survey().atLoop);
     if (size == 0 || size != field.type(b).pointeeSize || !walked || field.column(a).min == 0 ||
         field.column(b).min == 0 ||
         std::max(magnitude(gap.low), magnitude(gap.high)) > kLargestObject || gap.low % size != 0 ||

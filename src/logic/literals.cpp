@@ -1,5 +1,6 @@
 #include "logic/literals.h"
 
+#include "logic/replay.h"
 #include "logic/simplify.h"
 #include "model/syntax.h"
 
@@ -196,12 +197,20 @@ Expr Subjects::render(const Literal& literal) const {
   // Either a range with holes, or a union of ranges.
   const auto pieces = literal.values.intervals();
   const Interval span{pieces.front().low, pieces.back().high};
-  const bool allListed = std::ranges::all_of(pieces, isListed);
   const bool endsListed = std::ranges::all_of(outside.intervals(), isListed);
   const ValueSet holes = endsListed ? outside : outside & ValueSet(span);
-  if (!allListed && std::ranges::all_of(holes.intervals(), isListed)) {
+  const auto listedHoles = std::ranges::count_if(holes.intervals(), isListed);
+  const auto listedPieces = std::ranges::count_if(pieces, isListed);
+  const bool holesAreShorter =
+      listedHoles == std::ssize(holes.intervals()) || listedHoles > listedPieces;
+  if (listedPieces < std::ssize(pieces) && holesAreShorter) {
     std::vector<Expr> parts = endsListed ? std::vector<Expr>{} : limits(subject, span);
-    for (const Interval& hole : holes.intervals()) list(parts, Op::Ne, hole);
+    for (const Interval& hole : holes.intervals()) {
+      if (isListed(hole))
+        list(parts, Op::Ne, hole);
+      else
+        parts.push_back(render(opposite({literal.subject, ValueSet(hole)})));
+    }
     return model::conjunction(parts);
   }
   std::vector<Expr> parts;
@@ -221,7 +230,18 @@ Expr Subjects::render(const Cube& cube) const {
     flatten(part[0]);
     flatten(part[1]);
   };
-  for (const Literal& literal : cube.literals()) flatten(render(literal));
+  // A pointer is tested before anything is read through it.
+  std::vector<Literal> ordered;
+  for (const Literal& literal : cube.literals()) {
+    const Subject& subject = subjects_[literal.subject];
+    const Expr pointer = withoutOld(subject.expression);
+    const auto user = std::ranges::find_if(ordered, [&](const Literal& earlier) {
+      return subject.sort == Sort::Pointer &&
+             withoutOld(expression(earlier.subject)).contains(pointer);
+    });
+    ordered.insert(user, literal);
+  }
+  for (const Literal& literal : ordered) flatten(render(literal));
   return model::conjunction(parts);
 }
 

@@ -228,9 +228,17 @@ private:
       const bool narrows = source && source->bits > target->bits;
       return target->bits >= 32 && !narrows ? withoutIdleCasts(index[0]) : index;
     }
-    if (!index.is(Op::Add) && !index.is(Op::Sub) && !index.is(Op::Mul)) return index;
+    if (!index.is(Op::Add) && !index.is(Op::Sub) && !index.is(Op::Mul))
+      return mapOperands(index, [this](const Expr& part) { return withoutSignedSums(part); });
     return simplifyTop(
         mapOperands(index, [this](const Expr& part) { return withoutIdleCasts(part); }), types_);
+  }
+
+  /// A signed sum may not overflow, so its cast says nothing.
+  Expr withoutSignedSums(const Expr& part) const {
+    const auto target = wrappingType(part, types_);
+    if (!target || !target->isSigned || target->bits < 32 || part.contains(Op::Mul)) return part;
+    return part[0].is(Op::Add) || part[0].is(Op::Sub) ? part[0] : part;
   }
 
   Expr liftPlace(const Expr& written) {

@@ -213,8 +213,9 @@ Expr literalOf(Int value, const Type& type) {
   if (type.isPointer() && value == 0) return null();
   if (type.kind == Type::Kind::Bool && (value == 0 || value == 1))
     return integer(value, value == 1 ? "true" : "false");
-  const bool readable = (value >= ' ' && value <= '~') || (value >= '\b' && value <= '\r');
-  if (type.kind == Type::Kind::Char && (readable || value == 0))
+  // An unsigned char is as often a small count as a control character.
+  const bool isControl = type.isSigned && (value == 0 || (value >= '\b' && value <= '\r'));
+  if (type.kind == Type::Kind::Char && ((value >= ' ' && value <= '~') || isControl))
     return integer(value, quotedText(std::string(1, static_cast<char>(value)), '\''));
   if (type.enumerators)
     for (const Enumerator& each : *type.enumerators)
