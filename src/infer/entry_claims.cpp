@@ -1,4 +1,5 @@
 // Preconditions and loop invariants.
+#include "infer/fixed_facts.h"
 #include "infer/point_survey.h"
 
 #include "infer/confidence.h"
@@ -23,6 +24,8 @@ public:
       : point_(point), guards_(guards), role_(point.isLoop() ? Role::Invariant : Role::Requires) {
     for (const model::Column& column : point.point().columns)
       if (column.time == model::Column::Time::Exit) changed_.insert(model::old(column.meaning));
+    for (const model::ColumnId id : rereadLengths(point.point()))
+      changed_.insert(model::old(point.point().columns[id].meaning));
   }
 
   std::vector<Claim> find() && {

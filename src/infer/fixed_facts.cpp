@@ -83,7 +83,7 @@ bool FixedFacts::changes(ColumnId id) const {
     if (point_.columns[twin].time != column.time && point_.columns[twin].meaning == column.meaning)
       return !alwaysEqual(id, twin);
   }
-  return !atLoop;
+  return !atLoop || std::ranges::count(rereadLengths(point_), id) != 0;
 }
 
 bool FixedFacts::needsOld(const model::Expr& meaning, Time time, model::Role role) const {
@@ -93,9 +93,28 @@ bool FixedFacts::needsOld(const model::Expr& meaning, Time time, model::Role rol
   return !root->is(model::Op::Name) || std::ranges::count(point_.byValue, root->text()) == 0;
 }
 
+bool FixedFacts::needsOld(const model::Sequence& sequence, model::Role role) const {
+  return role == model::Role::Ensures && point_.timeOf(sequence) == Time::Entry &&
+         (sequence.written || point_.imported);
+}
+
 model::Expr FixedFacts::spelled(ColumnId id, model::Role role) const {
   const model::Column& column = point_.columns[id];
+  const auto isSteadyLength = [&](const model::Sequence& sequence) {
+    return sequence.length == id && !sequence.atExit && !needsOld(sequence, role);
+  };
+  if (column.meaning.is(model::Op::Call) && std::ranges::any_of(point_.sequences, isSteadyLength))
+    return column.meaning;
   return needsOld(column.meaning, column.time, role) ? model::old(column.meaning) : column.meaning;
+}
+
+std::vector<ColumnId> rereadLengths(const model::Point& loop) {
+  std::vector<ColumnId> lengths;
+  for (const model::Sequence& sequence : loop.sequences) {
+    if (sequence.written && sequence.kind != model::Sequence::Kind::Array)
+      lengths.push_back(sequence.length);
+  }
+  return lengths;
 }
 
 std::vector<const summary::Group*> allGroupsOf(const summary::PointSummary& summary) {

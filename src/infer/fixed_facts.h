@@ -33,6 +33,7 @@ public:
   bool changes(model::ColumnId id) const;
   /// Whether `meaning` at `time` needs `old` around it in a claim of that role.
   bool needsOld(const model::Expr& meaning, model::Column::Time time, model::Role role) const;
+  bool needsOld(const model::Sequence& sequence, model::Role role) const;
   model::Expr spelled(model::ColumnId id, model::Role role) const;
 
 private:
@@ -41,6 +42,10 @@ private:
   const model::Point& point_;
   std::vector<const summary::Group*> groups_;
 };
+
+/// The lengths that a loop changes though they have no exit column: measuring a string or a list
+/// once in each iteration is dear enough.
+std::vector<model::ColumnId> rereadLengths(const model::Point& loop);
 
 std::vector<const summary::Group*> allGroupsOf(const summary::PointSummary& summary);
 

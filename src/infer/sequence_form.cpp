@@ -42,14 +42,8 @@ SequenceSpeller::SequenceSpeller(const model::Point& point, const FixedFacts& co
                                  model::Role role)
     : point_(point), columns_(columns), role_(role), index_(unusedIndexName(point)) {}
 
-bool SequenceSpeller::isEarlier(const Sequence& sequence) const {
-  return sequence.object.isCall("old") ||
-         (role_ == model::Role::Ensures && point_.timeOf(sequence) == model::Column::Time::Entry);
-}
-
 Expr SequenceSpeller::object(const Sequence& sequence) const {
-  const bool bare = isEarlier(sequence) && !sequence.object.isCall("old");
-  return bare ? model::old(sequence.object) : sequence.object;
+  return columns_.needsOld(sequence, role_) ? model::old(sequence.object) : sequence.object;
 }
 
 Expr SequenceSpeller::element(const Sequence& sequence, const Expr& index) const {

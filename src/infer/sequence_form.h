@@ -21,7 +21,6 @@ public:
   model::Expr oneOf(std::uint32_t sequence, std::span<const std::vector<Int>> wholes) const;
 
 private:
-  bool isEarlier(const model::Sequence& sequence) const;
   model::Expr object(const model::Sequence& sequence) const;
   model::Expr element(const model::Sequence& sequence, const model::Expr& index) const;
   model::Expr position(const summary::IndexBound& bound) const;

@@ -152,8 +152,7 @@ private:
   }
 
   bool isPast(std::uint32_t index, Role role) const {
-    return sequence(index).object.isCall("old") ||
-           (role == Role::Ensures && point_.timeOf(sequence(index)) == Time::Entry);
+    return sequence(index).object.isCall("old") || columns_.needsOld(sequence(index), role);
   }
 
   /// Whether a claim of another role, or about the present, says the same.

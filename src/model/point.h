@@ -67,7 +67,8 @@ struct Sequence {
   Comparability indexComparability = kComparableWithNone;
   /// Whether it is read on exit although its length, such as a by-value `n`, is an entry column.
   bool atExit = false;
-  /// Whether a loop may store to its elements.
+  /// Whether the point may change it. If not, a program's function reads it on entry alone, and
+  /// that reading stands for the exit too.
   bool written = false;
 };
 

@@ -31,11 +31,13 @@ struct SequenceShape {
 };
 static_assert(sizeof(SequenceShape) == sizeof(Word));
 
-/// A stage holds how many of its words are in use, how many reads are still to be passed over, and
-/// then the elements. Probes clear the second on entry to the function.
+/// A stage holds how many of its words are in use, how many reads are still to be passed over, a
+/// word in which probes may keep the length, and then the elements. Probes clear the second on
+/// entry to the function.
 inline constexpr unsigned kStageUsed = 0;
 inline constexpr unsigned kStagePause = 1;
-inline constexpr unsigned kStageElements = 2;
+inline constexpr unsigned kStageLength = 2;
+inline constexpr unsigned kStageElements = 3;
 
 constexpr unsigned maxTailWords(SequenceShape shape) {
   return kMaxSequenceLength * shape.width() / sizeof(Word);
