@@ -3,6 +3,8 @@
 #include "instrument/body_builder.h"
 #include "instrument/fixed_columns.h"
 #include "instrument/layout.h"
+#include "instrument/polynomial_columns.h"
+#include "instrument/sequence_columns.h"
 
 namespace tacit::instrument {
 namespace {
@@ -46,6 +48,7 @@ model::Point headingOf(const Subject& subject) {
 
 std::deque<Draft> describe(Subject& subject, const model::Point& heading, bool withBody) {
   std::deque<Draft> drafts;
+  SequencePlanner sequences(subject);
   for (const Region* region : subject.regions.insideOut()) {
     const bool isLoop = region->kind == Region::Kind::Loop;
     if (!region->isPoint() || (isLoop && !withBody)) continue;
@@ -55,8 +58,10 @@ std::deque<Draft> describe(Subject& subject, const model::Point& heading, bool w
       describeLoop(subject, draft);
     else
       describeFunction(subject, draft);
-    layOut(draft);
+    sequences.plan(draft);
+layOut(draft);
   }
+  choosePolynomialColumns(subject, drafts);
   // An outer point can still unite what an inner one names.
   for (Draft& draft : drafts) subject.flows.resolve(draft.point);
   return drafts;

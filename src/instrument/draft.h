@@ -1,6 +1,7 @@
 // A point in the making: its description, with where and how each part of its row is had.
 #pragma once
 
+#include "instrument/sequence_tail.h"
 #include "instrument/subject.h"
 
 #include <functional>
@@ -55,6 +56,8 @@ struct ProbeSite {
   ProbeBuilder& builder;
   Runtime& runtime;
   Value* frame = nullptr;
+  /// Where in the frame sequences wait for the end of their row.
+  Value* stages = nullptr;
   /// At a function's return, the value returned.
   Value* returned = nullptr;
 };
@@ -78,6 +81,9 @@ struct Draft {
   bool hasBody = true;
   llvm::MapVector<const Variable*, model::SlotId> variableSlots;
   std::vector<ColumnGroup> groups;
+  std::vector<TailPart> tail;
+  /// For a function, the room that its sequences and those of its loops wait in.
+  std::uint32_t stageWords = 0;
   /// Where the entry columns are read.
   Instruction* start = nullptr;
 

@@ -73,6 +73,7 @@ void PathLayout::place(Step& step, Extent& extent) {
 void layOut(Draft& draft) {
   model::Point& point = draft.point;
   layOutFixedColumns(draft);
+  layOutTail(draft);
   dropNeedlessColumns(draft);
 
   PathLayout layout(point);
@@ -92,7 +93,7 @@ void layOut(Draft& draft) {
     for (const Step& step : node.steps) block.statements.push_back(step.statement);
   }
   point.keyWords = std::max<std::uint32_t>(1, llvm::divideCeil(whole.bits, 64));
-  draft.mostWords = draft.fixedWords() + whole.columns;
+  draft.mostWords = draft.fixedWords() + whole.columns + mostTailWords(draft);
   draft.mostRereads = whole.rereads;
 }
 

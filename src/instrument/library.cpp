@@ -198,6 +198,8 @@ std::optional<Container> containerOf(const DIType* type) {
   const StringRef name = withoutTemplateArguments(record->getName());
   if (!listed(kIndexable, name) && !listed(kOtherContainers, name)) return std::nullopt;
   Container container{.element = firstTypeArgument(*record), .extent = extentOf(*record)};
+  if (listed(kIndexable, name) && name != "array")
+    container.data = offsetOfWord(record, " _M_start __begin_ _M_p _M_str _M_ptr ");
   if (container.extent) return container;
   std::optional<std::uint64_t> end;
   if (name == "vector") {

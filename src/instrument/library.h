@@ -65,6 +65,8 @@ struct Container {
   std::optional<std::uint64_t> begin;
   /// The length, if the type fixes it.
   std::optional<std::uint64_t> extent;
+  /// The offset of the pointer to the first element, if the elements lie in a row elsewhere.
+  std::optional<std::uint64_t> data;
 
   /// `wordAt` reads the 64 bits at an offset in the container.
   Value* length(ProbeBuilder& builder, llvm::function_ref<Value*(std::uint64_t)> wordAt) const;

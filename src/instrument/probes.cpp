@@ -29,8 +29,8 @@ std::map<const Region*, RowPlace> placeRows(const std::deque<Draft>& drafts) {
 /// The key and the counters live in stack slots, which become registers later.
 class RowWriter {
 public:
-  RowWriter(Runtime& runtime, const Draft& draft, Value* frame, RowPlace place)
-      : runtime_(runtime), draft_(draft), frame_(frame), place_(place) {}
+  RowWriter(Runtime& runtime, const Draft& draft, Value* frame, Value* stages, RowPlace place)
+      : runtime_(runtime), draft_(draft), frame_(frame), stages_(stages), place_(place) {}
 
   void write(std::uint32_t index);
 
@@ -65,6 +65,7 @@ private:
   Runtime& runtime_;
   const Draft& draft_;
   Value* frame_;
+  Value* stages_;
   RowPlace place_;
   std::vector<AllocaInst*> key_;
   AllocaInst* cursor_ = nullptr;
@@ -108,6 +109,7 @@ void RowWriter::writeGroups(ProbeSite& site, model::Column::Time time) {
     }
     next += group.columns.size();
   }
+  readTail(draft_, site, word(site.builder, 0), time, [&](std::uint32_t bit, Value* absent) { setBits(site.builder, bit, absent); });
 }
 
 void RowWriter::prepareRereads(ProbeBuilder& builder) {
@@ -143,7 +145,7 @@ void RowWriter::open(std::uint32_t index) {
   while (key_.size() < draft_.point.keyWords) key_.push_back(holding(builder, builder.getInt64(0)));
   cursor_ = holding(builder, builder.getInt64(draft_.fixedWords()));
   prepareRereads(builder);
-  ProbeSite site{builder, runtime_, frame_};
+  ProbeSite site{builder, runtime_, frame_, stages_};
   writeGroups(site, model::Column::Time::Entry);
   storeKey(builder, llvm::divideCeil(draft_.point.flagBits, 64));
   builder.CreateStore(builder.getInt64(wire::rowMark(index, draft_.fixedWords(), place_.outer)),
@@ -201,13 +203,14 @@ void RowWriter::writeOutcome(const Node& node) {
 
 void RowWriter::close(const Node& node, Cursor cursor) {
   ProbeBuilder builder(node.site);
-  ProbeSite site{builder, runtime_, frame_};
+  ProbeSite site{builder, runtime_, frame_, stages_};
   const bool returns = node.block.end == model::Block::End::Return;
   if (returns) site.returned = llvm::cast<llvm::ReturnInst>(node.site)->getReturnValue();
   writeGroups(site, model::Column::Time::Exit);
   storeKey(builder, draft_.point.keyWords);
   reread(builder);
   Value* words = builder.CreateTrunc(position(builder, cursor), builder.getInt32Ty());
+  words = appendTail(draft_, site, word(builder, 0), words);
   if (returns)
     runtime_.call(builder, "leave", {frame_, words});
   else
@@ -252,7 +255,7 @@ bool mayFreeIndirectly(const CallBase& call) {
 std::uint32_t frameWordsOf(const std::deque<Draft>& drafts) {
   std::uint32_t words = 0;
   for (const auto& [region, place] : placeRows(drafts)) words = std::max(words, place.end);
-  return words;
+  return words + drafts.back().stageWords;
 }
 
 void addProbes(Runtime& runtime, const std::deque<Draft>& drafts, std::uint32_t firstPoint) {
@@ -262,9 +265,12 @@ void addProbes(Runtime& runtime, const std::deque<Draft>& drafts, std::uint32_t 
                               {&runtime.record(), builder.getInt32(frameWordsOf(drafts)), anchor},
                               builder.getPtrTy());
   const auto places = placeRows(drafts);
+  Value* stages = wordAddress(builder, frame, frameWordsOf(drafts) - drafts.back().stageWords);
+  ProbeSite entry{builder, runtime, frame, stages};
+  for (const Draft& draft : drafts) clearStages(draft, entry);
   // Where several rows end on one edge, this order closes the innermost first.
   for (const Draft& draft : drafts)
-    RowWriter(runtime, draft, frame, places.at(draft.region))
+    RowWriter(runtime, draft, frame, stages, places.at(draft.region))
         .write(firstPoint + draft.point.ordinal);
   for (BasicBlock& block : *drafts.back().start->getFunction()) {
     if (!isa<llvm::ResumeInst>(block.getTerminator())) continue;
