@@ -38,7 +38,8 @@ void keepCommon(std::optional<std::vector<Claim>>& common, std::vector<Claim> ne
 
 } // namespace
 
-std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& routes) {
+std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& routes,
+                                  bool asEnsured) {
   std::optional<std::vector<Claim>> common;
   for (const Variant& variant : point.variants()) {
     std::vector<const summary::Group*> groups;
@@ -48,6 +49,7 @@ std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& ro
     std::vector<Claim> claims;
     for (const SequenceClaim& found : inferSequences(*variant.summary, groups)) {
       claims.push_back(fromCompound(found, found.role, 8.5));
+      if (asEnsured) claims.back().holds = found.ensured;
       claims.back().when = found.when;
       claims.back().routes = routes;
     }
@@ -74,7 +76,7 @@ std::vector<Claim> polynomialClaims(const ObservedPoint& point, std::vector<std:
       claims.push_back(fromCompound(polynomial, role, polynomial.degree > 1 ? 9.5 : 6.9));
       claims.back().isCompound = polynomial.degree > 1;
       // Unseen branches give the product of their cases, which is true but says little.
-      if (point.point().imported && !point.isLoop() && !polynomial.holds[0].is(model::Op::Name))
+      if (!point.isLoop() && !polynomial.isSolved)
         claims.back().suppress(Suppression::Idle, "it gives the value of no output");
       claims.back().routes = point.finished();
     }

@@ -7,8 +7,10 @@
 
 namespace tacit::infer {
 
-/// What held of the sequences on `routes`.
-std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& routes);
+/// What held of the sequences on `routes`. With `asEnsured`, a `requires` is spelled as of the
+/// exit.
+std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& routes,
+                                  bool asEnsured = false);
 
 /// Adds to `notes` the bounds that were hit.
 std::vector<Claim> polynomialClaims(const ObservedPoint& point, std::vector<std::string>& notes);

@@ -132,8 +132,7 @@ private:
     };
     for (const Surveyed& surveyed : surveyRoutes(point_, within.routes, all)) add(surveyed, within);
     if (!within.when) return;
-    for (Claim& claim : sequenceClaims(point_, within.routes)) {
-      if (claim.role != Role::Ensures) claim.holds = model::old(claim.holds);
+    for (Claim& claim : sequenceClaims(point_, within.routes, /*asEnsured=*/true)) {
       if (claim.role != Role::Ensures && !within.byReturned) continue;
       claim.role = Role::Ensures;
       claim.when = within.when;

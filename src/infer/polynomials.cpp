@@ -273,6 +273,12 @@ private:
                           .samples = facts_.count(),
                           .confident = equality.confident,
                           .idle = (equality.variables & changing_) == 0};
+    for (const std::size_t i : membersOf(equality.variables & changing_)) {
+      claim.isSolved =
+          claim.isSolved || std::ranges::all_of(equality.terms, [&](const WholeTerm& term) {
+            return term.monomial.exponents[i] <= 1;
+          });
+    }
     for (const std::size_t i : membersOf(equality.variables))
       claim.columns.push_back(facts_.variables()[i].column);
     return claim;

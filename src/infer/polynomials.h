@@ -19,6 +19,8 @@ struct PolynomialClaim {
   bool confident = false;
   /// Whether it speaks only of what the point leaves unchanged.
   bool idle = false;
+  /// Whether some variable that the point changes occurs to the first power alone.
+  bool isSolved = false;
   std::vector<model::ColumnId> columns;
 };
 

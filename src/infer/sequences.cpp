@@ -174,7 +174,9 @@ private:
       const Int constant = candidate.constant.value();
       const bool givenByType = own.element.isIntegral() && constant <= own.element.lowest() &&
                                seen == (Outcomes::kEqual | Outcomes::kGreater);
-      return givenByType || (own.kind == Sequence::Kind::String && constant == 0) ? 0 : seen;
+      const bool endsAtZero = own.kind == Sequence::Kind::String ||
+                              (own.kind == Sequence::Kind::List && own.field.empty());
+      return givenByType || (endsAtZero && constant == 0) ? 0 : seen;
     }
     const bool onlyEquality = (candidate.with > With::Same && candidate.with != With::Text) ||
                               (own.element.isPointer() && candidate.with != With::Column);
@@ -223,6 +225,8 @@ private:
           .when = when,
           .holds =
               SequenceSpeller(point_, columns_, role).comparison(candidate, op, finding.exists),
+          .ensured = SequenceSpeller(point_, columns_, Role::Ensures)
+                         .comparison(candidate, op, finding.exists),
           .samples = finding.support,
           .confident = isVaried(finding) && standsOut(finding),
           .idle =
@@ -296,6 +300,7 @@ private:
       claims_.push_back({role,
                          std::nullopt,
                          holds,
+                         role == Role::Requires ? model::old(holds) : holds,
                          content.rows,
                          confident,
                          atLoop() && !sequenceChanges(index),

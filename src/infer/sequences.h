@@ -19,6 +19,8 @@ struct SequenceClaim {
   std::optional<model::Expr> when;
   /// Spelled for its role.
   model::Expr holds;
+  /// At a function, the same as an `ensures` would spell it.
+  model::Expr ensured;
   /// The rows on which it was checked and not vacuous.
   std::uint64_t samples = 0;
   bool confident = false;

@@ -59,7 +59,7 @@ std::deque<Draft> describe(Subject& subject, const model::Point& heading, bool w
     else
       describeFunction(subject, draft);
     sequences.plan(draft);
-layOut(draft);
+    layOut(draft);
   }
   choosePolynomialColumns(subject, drafts);
   // An outer point can still unite what an inner one names.

@@ -25,10 +25,23 @@ bool isArithmeticStep(const Instruction& step) {
          step.getOpcode() != Instruction::Xor && step.getOpcode() != Instruction::PtrToInt;
 }
 
+bool isLoopHead(const Regions& regions, const BasicBlock* block) {
+  const Region* region = &regions.root();
+  for (const Region* inner = regions.within(*region, block); inner != nullptr && inner != region;
+       inner = regions.within(*region, block))
+    region = inner;
+  return region->kind == Region::Kind::Loop && region->head == block;
+}
+
 class Arithmetic {
 public:
   explicit Arithmetic(Subject& subject) : subject_(subject) {
     for (Instruction& instruction : llvm::instructions(subject.clone)) {
+      if (isa<llvm::CmpInst>(instruction) &&
+          !isLoopHead(subject.regions, instruction.getParent())) {
+        llvm::SmallPtrSet<const Value*, 16> seen;
+        addSources(&instruction, computing_, seen);
+      }
       auto* store = dyn_cast<StoreInst>(&instruction);
       if (store == nullptr || isCheck(*store)) continue;
       const auto target = routeTo(subject, store->getPointerOperand(), [](const DIType* type) {
@@ -37,7 +50,8 @@ public:
       if (!target) continue;
       std::set<Expr> sources;
       llvm::SmallPtrSet<const Value*, 16> seen;
-      updates_.push_back({store, target->place.expr, addSources(store->getValueOperand(), sources, seen)});
+      updates_.push_back(
+          {store, target->place.expr, addSources(store->getValueOperand(), sources, seen)});
       if (updates_.back().isPure && !sources.empty()) sources.insert(target->place.expr);
       computing_.merge(sources);
     }
@@ -67,7 +81,8 @@ public:
 
 private:
   /// Says whether nothing else went into the value.
-  bool addSources(Value* value, std::set<Expr>& sources, llvm::SmallPtrSetImpl<const Value*>& seen) {
+  bool addSources(Value* value, std::set<Expr>& sources,
+                  llvm::SmallPtrSetImpl<const Value*>& seen) {
     if (isa<llvm::Constant>(value) || !seen.insert(value).second) return true;
     if (const auto route = routeOf(subject_, value)) {
       sources.insert(route->place.expr);
@@ -82,7 +97,7 @@ private:
 
   Subject& subject_;
   std::vector<Update> updates_;
-  /// The numbers that take part in arithmetic, as against those that are only compared.
+  /// The numbers that take part in arithmetic or steer it, as against those that only end a loop.
   std::set<Expr> computing_;
 };
 

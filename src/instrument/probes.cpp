@@ -109,7 +109,8 @@ void RowWriter::writeGroups(ProbeSite& site, model::Column::Time time) {
     }
     next += group.columns.size();
   }
-  readTail(draft_, site, word(site.builder, 0), time, [&](std::uint32_t bit, Value* absent) { setBits(site.builder, bit, absent); });
+  readTail(draft_, site, word(site.builder, 0), time,
+           [&](std::uint32_t bit, Value* absent) { setBits(site.builder, bit, absent); });
 }
 
 void RowWriter::prepareRereads(ProbeBuilder& builder) {

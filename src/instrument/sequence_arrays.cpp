@@ -42,8 +42,10 @@ Value* leadingOperand(Value* value) {
 /// Whether `value` is `x - 1`, `--x` or the like.
 bool stepsBack(Value* value) {
   auto* operation = dyn_cast<llvm::BinaryOperator>(withoutWidening(value));
-  const auto* step = operation == nullptr ? nullptr : dyn_cast<ConstantInt>(operation->getOperand(1));
-  return step != nullptr && operation->getOpcode() == (step->isNegative() ? Instruction::Add : Instruction::Sub);
+  const auto* step =
+      operation == nullptr ? nullptr : dyn_cast<ConstantInt>(operation->getOperand(1));
+  return step != nullptr &&
+         operation->getOpcode() == (step->isNegative() ? Instruction::Add : Instruction::Sub);
 }
 
 bool namesALength(StringRef field) {
@@ -58,7 +60,8 @@ public:
     for (Instruction& instruction : llvm::instructions(subject.clone)) {
       if (isCheck(instruction)) continue;
       if (auto* test = dyn_cast<llvm::ICmpInst>(&instruction)) noteComparison(*test);
-      if (isa<LoadInst, StoreInst>(instruction) && !instruction.isVolatile()) noteAccess(instruction);
+      if (isa<LoadInst, StoreInst>(instruction) && !instruction.isVolatile())
+        noteAccess(instruction);
     }
   }
 
@@ -83,16 +86,18 @@ public:
 
 private:
   void noteComparison(llvm::ICmpInst& test) {
-    const bool isGreater = llvm::ICmpInst::isGT(test.getPredicate()) ||
-                           llvm::ICmpInst::isGE(test.getPredicate());
+    const bool isGreater =
+        llvm::ICmpInst::isGT(test.getPredicate()) || llvm::ICmpInst::isGE(test.getPredicate());
     Value* low = test.getOperand(isGreater ? 1 : 0);
     Value* high = test.getOperand(isGreater ? 0 : 1);
     const auto note = [&](Value* index, Value* limit) {
-      if (const auto route = routeOf(subject_, leadingOperand(index))) limits_.emplace_back(*route, limit);
+      if (const auto route = routeOf(subject_, leadingOperand(index)))
+        limits_.emplace_back(*route, limit);
     };
     if (test.getPredicate() != llvm::ICmpInst::ICMP_EQ) note(low, high);
     // `if (i >= n) return` bounds `i` as well as `i < n` does.
-    if (test.getPredicate() == llvm::ICmpInst::ICMP_SGE || test.getPredicate() == llvm::ICmpInst::ICMP_UGE)
+    if (test.getPredicate() == llvm::ICmpInst::ICMP_SGE ||
+        test.getPredicate() == llvm::ICmpInst::ICMP_UGE)
       note(high, low);
   }
 
@@ -149,7 +154,8 @@ private:
     if (field == nullptr || !array.place.expr.is(Op::Member)) return std::nullopt;
     const auto record = routeTo(subject_, field->getPointerOperand(), [&](const DIType* type) {
       auto* layout = dyn_cast<llvm::StructType>(field->getSourceElementType());
-      return layout != nullptr && asRecord(type) != nullptr && isLayoutOf(layout, type, subject_.module.layout);
+      return layout != nullptr && asRecord(type) != nullptr &&
+             isLayoutOf(layout, type, subject_.module.layout);
     });
     if (!record) return std::nullopt;
     for (const DIDerivedType* part : partsOf(*asRecord(record->place.type))) {
@@ -177,9 +183,11 @@ private:
       const auto* sum = dyn_cast<llvm::AddOperator>(store->getValueOperand());
       const auto* step = sum == nullptr ? nullptr : dyn_cast<ConstantInt>(sum->getOperand(1));
       return isa<ConstantInt>(store->getValueOperand()) ||
-             (step != nullptr && step->isOne() && subject_.variables.readBy(sum->getOperand(0)) == counter);
+             (step != nullptr && step->isOne() &&
+              subject_.variables.readBy(sum->getOperand(0)) == counter);
     };
-    if (counter == nullptr || counter->isHidden() || !llvm::all_of(counter->stores, rises)) return std::nullopt;
+    if (counter == nullptr || counter->isHidden() || !llvm::all_of(counter->stores, rises))
+      return std::nullopt;
     return routeOfVariable(*counter);
   }
 
@@ -187,7 +195,8 @@ private:
   bool fillsAll(const Subscript& store) {
     const Region& function = subject_.regions.root();
     const Region* loop = subject_.regions.within(function, store.access->getParent());
-    if (loop == nullptr || loop->kind != Region::Kind::Loop || loop->exits.size() != 1) return false;
+    if (loop == nullptr || loop->kind != Region::Kind::Loop || loop->exits.size() != 1)
+      return false;
     if (!dominators_) dominators_.emplace(subject_.clone);
     return dominators_->dominates(store.access->getParent(), loop->latch);
   }

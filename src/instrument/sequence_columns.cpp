@@ -31,7 +31,8 @@ bool addToTail(Draft& draft, TailPart part, bool findsLength, Read read) {
   } else if (findsLength) {
     const auto write = [read](ProbeSite& site, Value* out) {
       const auto [length, absent] = read(site, nullptr);
-      site.builder.CreateStore(site.builder.CreateSelect(absent, site.builder.getInt64(0), length), out);
+      site.builder.CreateStore(site.builder.CreateSelect(absent, site.builder.getInt64(0), length),
+                               out);
       return absent;
     };
     draft.groups.push_back({.columns = {part.length}, .mayBeAbsent = true, .write = write});
@@ -49,7 +50,8 @@ auto readingBy(const SequenceReader& reader) {
 } // namespace
 
 SequencePlanner::SequencePlanner(Subject& subject) : subject_(subject) {
-  for (const auto find : {findContainers, findLists, findArrays, findStrings}) find(subject, walks_);
+  for (const auto find : {findContainers, findLists, findArrays, findStrings})
+    find(subject, walks_);
 }
 
 bool SequencePlanner::isUsedIn(const Region& region,
@@ -61,9 +63,11 @@ bool SequencePlanner::isUsedIn(const Region& region,
 
 bool SequencePlanner::mayChange(const Walk& walk, const Region& region) {
   const Effects& effects = subject_.effectsOf(region);
-  const bool hasLinks = walk.description.kind == SequenceKind::List || walk.route.offsets.size() > 1 ||
+  const bool hasLinks = walk.description.kind == SequenceKind::List ||
+                        walk.route.offsets.size() > 1 ||
                         isa_and_nonnull<llvm::GlobalVariable>(walk.route.root);
-  return isUsedIn(region, walk.writes) || effects.mayWrite({scalarClass(walk.description.element), 0}) ||
+  return isUsedIn(region, walk.writes) ||
+         effects.mayWrite({scalarClass(walk.description.element), 0}) ||
          (hasLinks && effects.mayWrite({scalarClass(pointerType()), 0})) ||
          (walk.container && effects.mayWrite({kLengthClass, 0}));
 }
@@ -84,11 +88,13 @@ bool SequencePlanner::isGiven(const Walk& walk) const {
 
 bool SequencePlanner::holdsDataOnEntry(const Walk& walk) {
   const Variable* root = subject_.variables.at(walk.route.root);
-  const bool isBuilt = root != nullptr && root->isThis() && roleOf(subject_.original) == Role::Constructor;
+  const bool isBuilt =
+      root != nullptr && root->isThis() && roleOf(subject_.original) == Role::Constructor;
   // `strlen(buffer)` may well follow the call that fills the buffer.
   const bool mayBeBuffer = walk.shape.kind == wire::SequenceShape::Kind::String &&
                            !isConst(pointeeOf(walk.route.place.type)) &&
-                           isa<CallBase>(walk.uses.front()) && mayChange(walk, subject_.regions.root());
+                           isa<CallBase>(walk.uses.front()) &&
+                           mayChange(walk, subject_.regions.root());
   return isGiven(walk) && !isBuilt && !mayBeBuffer && walk.filling == nullptr;
 }
 
@@ -108,7 +114,8 @@ model::Column SequencePlanner::lengthOf(const Walk& walk, Moment time) {
 }
 
 std::uint32_t SequencePlanner::newStage(const Walk& walk) {
-  return std::exchange(stageWords_, stageWords_ + wire::kStageElements + wire::maxTailWords(walk.shape));
+  return std::exchange(stageWords_,
+                       stageWords_ + wire::kStageElements + wire::maxTailWords(walk.shape));
 }
 
 std::uint32_t SequencePlanner::entryStage(const Walk& walk) {
@@ -142,8 +149,10 @@ void SequencePlanner::planLoop(Draft& draft) {
     const bool isWritten = isUsedIn(loop, walk.writes);
     if (isWritten && holdsDataOnEntry(walk)) overwritten.push_back(&walk);
     // The list that a loop began with is of no interest once the loop has relinked its nodes.
-    const bool isMoved = root != nullptr && root->inRegister && changes(subject_.regions, loop, *root);
-    if (walk.description.kind == SequenceKind::List && isWritten && !isMoved && variableOf(subject_, walk.route) != nullptr)
+    const bool isMoved =
+        root != nullptr && root->inRegister && changes(subject_.regions, loop, *root);
+    if (walk.description.kind == SequenceKind::List && isWritten && !isMoved &&
+        variableOf(subject_, walk.route) != nullptr)
       continue;
 
     TailPart part{walk.description, lengthOf(walk, Moment::Entry), walk.shape, newStage(walk)};
@@ -151,7 +160,10 @@ void SequencePlanner::planLoop(Draft& draft) {
     const bool isFilling = walk.filling != nullptr && isUsedIn(loop, {walk.filling});
     if (isFilling && walk.filledUpTo) part.length.meaning = walk.filledUpTo->place.expr;
     if (isFilling ? !walk.filledUpTo : !walk.hasLength()) continue;
-    const SequenceReader reader(walk, part.stage, nullptr, true);
+    // What the loop is walking is alive, even at an address that was once freed. Where it began may
+    // not be.
+    const SequenceReader reader(walk, part.stage, nullptr,
+                                !isMoved && walk.description.kind == SequenceKind::List);
     addToTail(draft, std::move(part), !walk.length && !isFilling, readingBy(reader));
   }
   for (const Walk* walk : overwritten)
@@ -163,7 +175,8 @@ void SequencePlanner::addExit(Draft& draft, const Walk& walk) {
   if (root != nullptr && root->isThis() && roleOf(subject_.original) == Role::Destructor) return;
   TailPart part{walk.description, lengthOf(walk, Moment::Exit), walk.shape, newStage(walk)};
   // A length that has no column on exit cannot have changed.
-  part.description.atExit = walk.length && plannedColumn(draft, part.length.meaning, Moment::Exit) == nullptr;
+  part.description.atExit =
+      walk.length && plannedColumn(draft, part.length.meaning, Moment::Exit) == nullptr;
   if (part.description.atExit) part.length.time = Moment::Entry;
   const SequenceReader reader(walk, part.stage, entryValueOf(walk), walk.route.root != nullptr);
   addToTail(draft, std::move(part), !walk.length, readingBy(reader));

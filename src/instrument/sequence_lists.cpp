@@ -33,7 +33,9 @@ std::vector<NodeAccess> nodeAccessesOf(Subject& subject) {
 
 /// Whether the link is read into its own pointer, at once or by way of another variable.
 bool advances(const Subject& subject, const NodeAccess& link) {
-  const auto isLinkRead = [&](const StoreInst* store) { return store->getValueOperand() == link.access; };
+  const auto isLinkRead = [&](const StoreInst* store) {
+    return store->getValueOperand() == link.access;
+  };
   return link.isLink() && llvm::any_of(link.pointer->stores, [&](const StoreInst* store) {
            const Variable* next = subject.variables.readBy(store->getValueOperand());
            return isLinkRead(store) || (next != nullptr && llvm::any_of(next->stores, isLinkRead));
@@ -49,7 +51,8 @@ Walk listAlong(Subject& subject, const NodeAccess& link, llvm::ArrayRef<NodeAcce
   list.description.elementComparability = subject.flows.fresh();
   list.description.indexComparability = subject.flows.fresh();
   for (const NodeAccess& other : accesses) {
-    if (other.node() == link.node() && isa<StoreInst>(other.access)) list.writes.push_back(other.access);
+    if (other.node() == link.node() && isa<StoreInst>(other.access))
+      list.writes.push_back(other.access);
     const bool isPayload = other.pointer == link.pointer && isa<LoadInst>(other.access) &&
                            pointeeOf(other.member.place.type) == nullptr &&
                            !other.access->getType()->isPointerTy() &&
@@ -71,7 +74,8 @@ void findLists(Subject& subject, std::vector<Walk>& walks) {
   for (const NodeAccess& link : accesses) {
     // A pointer that goes down either of two links is in a tree.
     const auto forks = [&](const NodeAccess& other) {
-      return other.pointer == link.pointer && other.offset() != link.offset() && advances(subject, other);
+      return other.pointer == link.pointer && other.offset() != link.offset() &&
+             advances(subject, other);
     };
     if (!advances(subject, link) || llvm::any_of(accesses, forks)) continue;
     const Walk list = listAlong(subject, link, accesses);
@@ -87,7 +91,8 @@ void findLists(Subject& subject, std::vector<Walk>& walks) {
     // Code that sets links builds a second list, which hangs from what it stores or returns.
     for (const NodeAccess& other : accesses) {
       auto* store = dyn_cast<StoreInst>(other.access);
-      if (store == nullptr || other.node() != link.node() || other.offset() != link.offset()) continue;
+      if (store == nullptr || other.node() != link.node() || other.offset() != link.offset())
+        continue;
       if (const Variable* built = subject.variables.readBy(store->getValueOperand()))
         if (!built->isHidden() && !built->isThis()) add(routeOfVariable(*built), store);
       add({.place = {model::returned(), resultTypeOf(subject.clone)}}, store);

@@ -10,7 +10,7 @@ namespace tacit::instrument {
 class SequenceReader::Cursor {
 public:
   Cursor(const SequenceReader& reader, ProbeSite& site)
-      : site_(site), frame_(reader.afterEntry_ ? site.frame : nullptr),
+      : site_(site), frame_(reader.mindsFrees_ ? site.frame : nullptr),
         given_(reader.route_.root == nullptr ? site.returned : reader.start_),
         failed_(site.builder.getFalse()) {
     const Route& route = reader.route_;
@@ -30,7 +30,8 @@ public:
 
   Value* load(std::int64_t offset, llvm::Type* type) {
     ProbeBuilder& builder = site_.builder;
-    if (inRoot_) return builder.CreateAlignedLoad(type, builder.offset(address_, offset), llvm::Align(1));
+    if (inRoot_)
+      return builder.CreateAlignedLoad(type, builder.offset(address_, offset), llvm::Align(1));
     AllocaInst* word = newLocal(builder, builder.getInt64Ty());
     const wire::Field field{static_cast<std::int32_t>(offset), 0, 64, wire::Scalar::Unsigned, 0};
     Value* unread = site_.runtime.snapshot(builder, word, address_, {field}, frame_);
@@ -61,21 +62,21 @@ SequenceReader::Result SequenceReader::read(ProbeSite& site, Value* length) cons
 
   Value* none = llvm::ConstantPointerNull::get(builder.getPtrTy());
   Value* stage = wordAddress(builder, site.stages, stage_);
-  length = site.runtime.call(
-      builder, "read_sequence",
-      {stage, builder.CreateSelect(cursor.failed(), none, first), length,
-       builder.getInt64(std::bit_cast<wire::Word>(shape_)), afterEntry_ ? site.frame : none},
-      builder.getInt64Ty());
+  length = site.runtime.call(builder, "read_sequence",
+                             {stage, builder.CreateSelect(cursor.failed(), none, first), length,
+                              builder.getInt64(std::bit_cast<wire::Word>(shape_)),
+                              mindsFrees_ && !container_ ? site.frame : none},
+                             builder.getInt64Ty());
   Value* absent = builder.getInt64(wire::kAbsentSequence);
   length = builder.CreateSelect(cursor.failed(), absent, length);
-  if (!afterEntry_) builder.CreateStore(length, wordAddress(builder, stage, wire::kStageLength));
+  builder.CreateStore(length, wordAddress(builder, stage, wire::kStageLength));
   return {length, builder.CreateICmpEQ(length, absent)};
 }
 
 SequenceReader::Result SequenceReader::recall(ProbeSite& site) const {
   ProbeBuilder& builder = site.builder;
-  Value* length = builder.CreateLoad(builder.getInt64Ty(),
-                                     wordAddress(builder, site.stages, stage_ + wire::kStageLength));
+  Value* length = builder.CreateLoad(
+      builder.getInt64Ty(), wordAddress(builder, site.stages, stage_ + wire::kStageLength));
   return {length, builder.CreateICmpEQ(length, builder.getInt64(wire::kAbsentSequence))};
 }
 

@@ -14,11 +14,11 @@ public:
     Value* absent = nullptr;
   };
 
-  /// `start`, if not null, is the value that the route's root is taken to hold. With `afterEntry`,
+  /// `start`, if not null, is the value that the route's root is taken to hold. With `mindsFrees`,
   /// memory that the call has freed is absent.
-  SequenceReader(const Walk& walk, std::uint32_t stage, Value* start, bool afterEntry)
+  SequenceReader(const Walk& walk, std::uint32_t stage, Value* start, bool mindsFrees)
       : route_(walk.route), shape_(walk.shape), container_(walk.container), extent_(walk.extent),
-        stage_(stage), start_(start), afterEntry_(afterEntry) {}
+        stage_(stage), start_(start), mindsFrees_(mindsFrees) {}
 
   /// `length` is null unless a column gives it.
   Result read(ProbeSite& site, Value* length) const;
@@ -34,7 +34,7 @@ private:
   std::uint64_t extent_;
   std::uint32_t stage_;
   Value* start_;
-  bool afterEntry_;
+  bool mindsFrees_;
 };
 
 } // namespace tacit::instrument

@@ -23,9 +23,8 @@ std::optional<Route> routeToTarget(Subject& subject, Value* base) {
   // A range-based `for` keeps its range in a hidden reference.
   const Variable* holder = subject.variables.readBy(base);
   if (holder != nullptr && holder->isHidden() && holder->stores.size() == 1) {
-    return routeTo(subject, holder->stores.front()->getValueOperand(), [&](const DIType* type) {
-      return bare(type) == bare(pointeeOf(holder->type));
-    });
+    return routeTo(subject, holder->stores.front()->getValueOperand(),
+                   [&](const DIType* type) { return bare(type) == bare(pointeeOf(holder->type)); });
   }
   auto route = routeOf(subject, base);
   const DIType* target = route ? pointeeOf(route->place.type) : nullptr;

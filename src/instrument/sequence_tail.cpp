@@ -25,8 +25,8 @@ std::uint32_t mostTailWords(const Draft& draft) {
 
 void clearStages(const Draft& draft, ProbeSite& site) {
   for (const TailPart& part : draft.tail) {
-    site.builder.CreateStore(site.builder.getInt64(0),
-                             wordAddress(site.builder, site.stages, part.stage + wire::kStagePause));
+    site.builder.CreateStore(site.builder.getInt64(0), wordAddress(site.builder, site.stages,
+                                                                   part.stage + wire::kStagePause));
   }
 }
 
@@ -34,7 +34,8 @@ void readTail(const Draft& draft, ProbeSite& site, Value* row, model::Column::Ti
               llvm::function_ref<void(std::uint32_t, Value*)> flag) {
   for (const TailPart& part : draft.tail) {
     if (!part.read || draft.point.timeOf(part.description) != time) continue;
-    Value* column = wordAddress(site.builder, row, 1 + draft.point.keyWords + part.description.length);
+    Value* column =
+        wordAddress(site.builder, row, 1 + draft.point.keyWords + part.description.length);
     flag(part.description.absentBit,
          part.read(site, site.builder.CreateLoad(site.builder.getInt64Ty(), column)));
   }

@@ -1,8 +1,6 @@
 // Strings and containers, and what all kinds of walk share.
 #include "instrument/sequence_walk.h"
 
-#include <llvm/Analysis/ValueTracking.h>
-
 namespace tacit::instrument {
 namespace {
 
@@ -15,7 +13,8 @@ bool isCharacter(const DIType* type) {
 
 /// The arguments that a function of the C library reads up to their zero byte.
 llvm::SmallVector<Value*, 2> stringArguments(CallBase& call) {
-  constexpr StringRef kFirst = " strlen strchr strrchr strdup atoi atol atof strtol strtoul strtod ";
+  constexpr StringRef kFirst =
+      " strlen strchr strrchr strdup atoi atol atof strtol strtoul strtod ";
   constexpr StringRef kBoth = " strcmp strcasecmp strcoll strstr strspn strcspn strpbrk ";
   constexpr StringRef kSecond = " strcpy stpcpy strcat ";
   const Function* callee = calleeOf(call);
@@ -63,37 +62,6 @@ void addString(Subject& subject, std::vector<Walk>& walks, Value* pointer, const
   }
 }
 
-/// Whether `value` is a string literal, whichever way it is chosen.
-bool isLiteralText(const Subject& subject, Value* value) {
-  const auto isLiteral = [&](Value* part) { return isLiteralText(subject, part); };
-  if (auto* phi = dyn_cast<llvm::PHINode>(value))
-    return llvm::all_of(phi->incoming_values(), isLiteral);
-  if (auto* select = dyn_cast<llvm::SelectInst>(value))
-    return isLiteral(select->getTrueValue()) && isLiteral(select->getFalseValue());
-  StringRef text;
-  return isa<llvm::ConstantPointerNull>(value) ||
-         (isa<llvm::Constant>(value) && llvm::getConstantStringInfo(value, text));
-}
-
-void addReturnedLiterals(Subject& subject, std::vector<Walk>& walks, llvm::ReturnInst& end) {
-  const DIType* type = resultTypeOf(subject.clone);
-  Value* value = end.getReturnValue();
-  if (value == nullptr || isReference(type) || !isCharacter(pointeeOf(type))) return;
-  const auto storesLiteral = [&](StoreInst* store) {
-    return isLiteralText(subject, store->getValueOperand());
-  };
-  const Variable* holder = subject.variables.readBy(value);
-  if (holder != nullptr ? !llvm::all_of(holder->stores, storesLiteral)
-                        : !isLiteralText(subject, value))
-    return;
-  Walk walk{.route = {.place = {model::returned(), type}},
-            .shape = {.kind = ShapeKind::String},
-            .uses = {&end}};
-  walk.setElement(pointeeOf(type));
-  walk.description.kind = model::Sequence::Kind::String;
-  addWalk(walks, std::move(walk));
-}
-
 /// The class of what a call of a container's method hands out or takes in.
 Flow elementFlow(Subject& subject, CallBase& call, Flow length, llvm::Type* element) {
   if (subject.module.library.classify(call).givesElement()) {
@@ -110,7 +78,8 @@ Flow elementFlow(Subject& subject, CallBase& call, Flow length, llvm::Type* elem
   Value* other = source->getArgOperand(0);
   return elementFlow(
       subject, *source,
-      subject.flowOf(subject.module.aliasing.ofLength(other), flowOfValue(subject, other)), element);
+      subject.flowOf(subject.module.aliasing.ofLength(other), flowOfValue(subject, other)),
+      element);
 }
 
 void addContainer(Subject& subject, std::vector<Walk>& walks, CallBase& call, LibraryCall method) {
@@ -134,12 +103,14 @@ void addContainer(Subject& subject, std::vector<Walk>& walks, CallBase& call, Li
   if (type.isFloat())
     element = type.bits == 32 ? llvm::Type::getFloatTy(context) : llvm::Type::getDoubleTy(context);
   walk.description.indexComparability = length;
-  walk.description.elementComparability = subject.flows.unite(
-      subject.flows.of(Flows::Source::Pointee, length), elementFlow(subject, call, length, element));
+  walk.description.elementComparability =
+      subject.flows.unite(subject.flowOf({scalarClass(type), kElementClass},
+                                         subject.flows.of(Flows::Source::Index, length)),
+                          elementFlow(subject, call, length, element));
 
   const auto onlyReads = [](const llvm::User* user) { return isa<LoadInst>(user); };
-  const bool mayWrite = method.kind == LibraryCall::Kind::Mutator ||
-                        !method.givesElement() || !llvm::all_of(call.users(), onlyReads);
+  const bool mayWrite = method.kind == LibraryCall::Kind::Mutator || !method.givesElement() ||
+                        !llvm::all_of(call.users(), onlyReads);
   if (mayWrite && !isConst(route->place.type) && !calleeOf(call)->getName().starts_with("_ZNK"))
     walk.writes.push_back(&call);
   addWalk(walks, std::move(walk));
@@ -191,8 +162,6 @@ void findStrings(Subject& subject, std::vector<Walk>& walks) {
       for (Value* text : stringArguments(*call)) addString(subject, walks, text, instruction);
     } else if (LoadInst* load = byteTestedForZero(subject, instruction)) {
       addString(subject, walks, withoutSteps(load->getPointerOperand()), instruction);
-    } else if (auto* end = dyn_cast<llvm::ReturnInst>(&instruction)) {
-      addReturnedLiterals(subject, walks, *end);
     }
   }
 }
@@ -200,7 +169,8 @@ void findStrings(Subject& subject, std::vector<Walk>& walks) {
 void findContainers(Subject& subject, std::vector<Walk>& walks) {
   for (Instruction& instruction : llvm::instructions(subject.clone)) {
     auto* call = dyn_cast<CallBase>(&instruction);
-    const LibraryCall method = call == nullptr ? LibraryCall{} : subject.module.library.classify(*call);
+    const LibraryCall method =
+        call == nullptr ? LibraryCall{} : subject.module.library.classify(*call);
     if (!method.givesElement() && method.kind != LibraryCall::Kind::Observer &&
         method.kind != LibraryCall::Kind::Mutator)
       continue;

@@ -67,8 +67,7 @@ struct Sequence {
   Comparability indexComparability = kComparableWithNone;
   /// Whether it is read on exit although its length, such as a by-value `n`, is an entry column.
   bool atExit = false;
-  /// Whether the point may change it. If not, a program's function reads it on entry alone, and
-  /// that reading stands for the exit too.
+  /// Whether the point may change it. If not, a program's reading on entry stands for the exit too.
   bool written = false;
 };
 

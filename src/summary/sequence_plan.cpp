@@ -47,10 +47,13 @@ std::vector<Expr> elementConstants(const Point& point) {
   forEachStatementOf<model::Store>(point, [&](const model::Store& store) {
     if (isElement(store.place)) offer(store.value);
   });
-  for (const model::Block& block : point.blocks) {
-    const Expr& test = block.value;
+  const auto offerTested = [&](const Expr& test) {
     if (model::isComparison(test.op()) && elements.contains(withoutCasts(test[0]))) offer(test[1]);
-  }
+  };
+  for (const model::Block& block : point.blocks) offerTested(block.value);
+  // The last operand of `&&` is assigned to a slot.
+  forEachStatementOf<model::Assign>(
+      point, [&](const model::Assign& assign) { offerTested(assign.value); });
   return constants;
 }
 
@@ -68,6 +71,12 @@ bool isLoopFlag(const Point& point, const model::Column& column) {
         onlyTruths && (assign.value == model::integer(0) || assign.value == model::integer(1));
   });
   return raised && onlyTruths;
+}
+
+/// `*a`, `a[0]` or `a->value`.
+bool isElementOf(const Expr& place, const Expr& sequence) {
+  if (place.is(Op::Member)) return isElementOf(place[0], sequence);
+  return (place.is(Op::Deref) || place.is(Op::Index)) && place[0] == sequence;
 }
 
 bool ofOneKind(const model::Type& a, const model::Type& b) {
@@ -145,7 +154,8 @@ private:
     for (const Expr& constant : constants) add(range, With::Constant, model::kNone, constant);
     for (const ColumnId id : columnsLike(own.element, own.elementComparability)) {
       // A trace with no comparability relates all numbers, but elements are seldom lengths.
-      if (!point_.imported || !point_.columns[id].meaning.is(Op::Call))
+      const Expr& meaning = point_.columns[id].meaning;
+      if ((!point_.imported || !meaning.is(Op::Call)) && !isElementOf(meaning, own.object))
         add(range, With::Column, id);
     }
     if (!range.isSingle()) add(range, With::Successor, model::kNone);
