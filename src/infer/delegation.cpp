@@ -1,6 +1,7 @@
 #include "infer/delegation.h"
 
 #include <algorithm>
+#include <map>
 
 namespace tacit::infer {
 namespace {
@@ -20,9 +21,21 @@ std::vector<const model::Opaque*> callsOf(const model::Point& point) {
   return calls;
 }
 
-bool speaksOnlyOfResult(const Expr& expr) {
-  if (expr.is(Op::Name) || expr.is(Op::Internal)) return expr == model::returned();
-  return std::ranges::all_of(expr.operands(), speaksOnlyOfResult);
+/// Whether `root` is the only variable in `expr`, which does not look back to the entry.
+bool isOnlyAbout(const Expr& root, const Expr& expr) {
+  if (expr.is(Op::Name) || expr.is(Op::Internal)) return expr == root;
+  return !expr.isCall("old") &&
+         std::ranges::all_of(expr.operands(), [&](const Expr& e) { return isOnlyAbout(root, e); });
+}
+
+/// Whether the point itself writes something that `claim` mentions.
+bool writesPartOf(const model::Point& point, const Expr& claim) {
+  return std::ranges::any_of(point.blocks, [&](const model::Block& block) {
+    return std::ranges::any_of(block.statements, [&](const model::Statement& statement) {
+      const auto* store = std::get_if<model::Store>(&statement);
+      return store != nullptr && claim.contains(store->place);
+    });
+  });
 }
 
 /// The function whose result `contract` is shown to return whenever `when` holds.
@@ -42,6 +55,11 @@ std::string delegateOf(const Contract& contract, const std::optional<Expr>& when
 
 } // namespace
 
+std::string calledName(const std::string& qualified) {
+  const std::size_t scope = qualified.rfind("::");
+  return scope == std::string::npos ? qualified : qualified.substr(scope + 2);
+}
+
 std::set<std::string> calleesOf(const model::Point& point) {
   std::set<std::string> names;
   for (const model::Opaque* call : callsOf(point)) names.insert(call->callee);
@@ -49,23 +67,37 @@ std::set<std::string> calleesOf(const model::Point& point) {
 }
 
 void suppressDelegated(std::span<Contract> contracts) {
-  // Taken before any is suppressed, so that the order of the functions does not matter.
-  std::set<std::pair<std::string, Expr>> promises;
-  for (const Contract& contract : contracts)
+  const Expr self = model::name("this");
+  // Taken before any is suppressed, so that the order of the functions does not matter. A call
+  // gives only an unqualified name, so every function of that name must make the promise.
+  std::map<std::string, std::set<Expr>> promises;
+  for (const Contract& contract : contracts) {
+    if (contract.kind != Contract::Kind::Function) continue;
+    std::set<Expr> own;
     for (const Invariant& line : contract.invariants)
       if (line.role == model::Role::Ensures && !line.when &&
-          line.suppression == model::Suppression::None && speaksOnlyOfResult(line.holds))
-        promises.emplace(contract.name, line.holds);
+          line.suppression == model::Suppression::None)
+        own.insert(line.holds);
+    std::set<Expr>& shared = promises.try_emplace(calledName(contract.name), own).first->second;
+    std::erase_if(shared, [&](const Expr& claim) { return !own.contains(claim); });
+  }
 
   for (Contract& contract : contracts) {
     for (Invariant& line : contract.invariants) {
-      if (line.role != model::Role::Ensures || line.suppression != model::Suppression::None ||
-          !speaksOnlyOfResult(line.holds))
+      if (line.role != model::Role::Ensures || line.suppression != model::Suppression::None)
         continue;
-      const std::string callee = delegateOf(contract, line.when);
-      if (callee == contract.name || !promises.contains({callee, line.holds})) continue;
+      std::vector<std::string> sources;
+      if (isOnlyAbout(model::returned(), line.holds))
+        sources.push_back(delegateOf(contract, line.when));
+      if (isOnlyAbout(self, line.holds) && !writesPartOf(*contract.point, line.holds))
+        for (const model::Opaque* call : callsOf(*contract.point))
+          if (!call->inputs.empty() && call->inputs[0] == self) sources.push_back(call->callee);
+      const auto source = std::ranges::find_if(sources, [&](const std::string& callee) {
+        return callee != calledName(contract.name) && promises[callee].contains(line.holds);
+      });
+      if (source == sources.end()) continue;
       line.suppression = model::Suppression::Implied;
-      line.reason = "implied by the postcondition of `" + callee + "`";
+      line.reason = "implied by the postcondition of `" + *source + "`";
     }
   }
 }

@@ -1,4 +1,4 @@
-// A function that returns its callee's result need not repeat the callee's postconditions.
+// A function need not repeat what a callee promises of the result that it passes on, or of `*this`.
 #pragma once
 
 #include "model/contract.h"
@@ -7,6 +7,9 @@
 #include <span>
 
 namespace tacit::infer {
+
+/// The name by which a body knows a function: `push` for `ns::Stack::push`.
+std::string calledName(const std::string& qualified);
 
 std::set<std::string> calleesOf(const model::Point& point);
 

@@ -46,10 +46,26 @@ private:
   bool isRead(const Route& route, const Expr& leaf) const {
     if (!leaf.isCall("old") || point_.point().imported || route.trace.used.contains(leaf))
       return true;
-    return !route.trace.path.complete &&
-           std::ranges::any_of(point_.finished().list(), [&](std::size_t at) {
-             return point_[at].trace.used.contains(leaf);
-           });
+    return !route.trace.path.complete && isUsed(leaf);
+  }
+
+  bool isUsed(const Expr& leaf) const {
+    return std::ranges::any_of(point_.finished().list(), [&](std::size_t at) {
+      return point_[at].trace.used.contains(leaf);
+    });
+  }
+
+  /// The unseen routes that are known not to use all the values of a claim.
+  IndexSet unseenWithout(const Claim& claim) const {
+    const std::vector<Expr> leaves = leavesOf(point_.timed(claim.holds), point_.types());
+    IndexSet routes;
+    for (const std::size_t index : point_.unseen().list()) {
+      const logic::Trace& trace = point_[index].trace;
+      if (trace.path.complete &&
+          !std::ranges::all_of(leaves, [&](const Expr& e) { return trace.used.contains(e); }))
+        routes.insert(index);
+    }
+    return routes;
   }
 
   void add(const Surveyed& surveyed) {
@@ -66,11 +82,12 @@ private:
 
   /// Says whether the routes could be told apart.
   bool addGuarded(Claim claim, const IndexSet& against) {
-    const auto found = guards_.find({.wanted = claim.routes - point_.unfinished(),
-                                     .against = against,
-                                     .avoided = point_.finished() - claim.routes,
-                                     .mayUseReturned = false,
-                                     .mayUseInternals = false});
+    const auto found =
+        guards_.find({.wanted = claim.routes - point_.unfinished(),
+                      .against = against,
+                      .avoided = (point_.finished() - claim.routes) | unseenWithout(claim),
+                      .mayUseReturned = false,
+                      .mayUseInternals = false});
     for (const Guard& guard : found) {
       Claim& guarded = claims_.emplace_back(claim);
       if (guard.when) guarded.when = logic::withoutOld(*guard.when);
@@ -98,6 +115,8 @@ private:
     if (family == Family::Bound &&
         point_.types()(surveyed.leaves[0]).value().kind == model::Type::Kind::Char)
       claim.suppress(Suppression::Idle, "it describes the text that the tests used");
+    if (surveyed.leaves.size() == 1 && !isUsed(surveyed.leaves[0]))
+      claim.suppress(Suppression::Idle, "this function only hands the value on");
     if (claim.isShown() && rulesOutABranch(surveyed))
       claim.suppress(Suppression::Idle, "the code has a branch for the opposite case");
   }

@@ -3,6 +3,7 @@
 
 #include "infer/compound_claims.h"
 #include "infer/confidence.h"
+#include "infer/output_cases.h"
 #include "model/syntax.h"
 
 #include <array>
@@ -197,6 +198,14 @@ private:
     if (claim.when && tracksItself && (claim.holds.is(Op::Le) || claim.holds.is(Op::Ge)))
       claim.suppress(Suppression::Idle,
                      "it says little more than that this case may leave it alone");
+    if (claim.when && family == Family::Bound && outputs[0] != model::returned())
+      claim.suppress(Suppression::TooFewSamples, "merely the most extreme value in this case");
+    if (std::ranges::any_of(outputs, isRemote))
+      claim.suppress(Suppression::Idle, "it is about the insides of a member");
+    const bool isSlight = claim.holds[1].is(Op::Integer) && magnitude(claim.holds[1].value()) <= 1;
+    if (tracksItself && family == Family::Difference && !isSlight &&
+        !point_.hints().relates(outputs[0], claim.holds[1]))
+      claim.suppress(Suppression::TooFewSamples, "merely the largest change in the tests");
     if (tracksItself && family == Family::Inequality)
       claim.suppress(Suppression::Idle, "it says only that it changes");
     if (tracksItself && family == Family::Equality)

@@ -16,6 +16,8 @@ enum class Family : std::uint8_t {
   Linear,
   Extremum,
   Order,
+  /// An order between two values that the code itself compares.
+  TestedOrder,
   Difference,
   Inequality,
 };

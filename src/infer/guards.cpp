@@ -37,6 +37,19 @@ const IndexSet& GuardFinder::excludedBy(const Literal& literal) {
   return known->second;
 }
 
+/// The unseen routes that leave this one on what a call or loop gave. That an allocation
+/// succeeds is taken for granted.
+IndexSet GuardFinder::contingent(const Route& route) {
+  IndexSet routes;
+  for (const Literal& literal : route.literals) {
+    const Expr& subject = point_.subjects().expression(literal.subject);
+    if (vocabularyOf(literal.subject) == Vocabulary::Internal &&
+        logic::sortOf(subject, point_.types()) != logic::Sort::Pointer)
+      routes |= excludedBy(literal);
+  }
+  return routes & point_.unseen();
+}
+
 /// What was returned on a route, rounded to something that a contract would say.
 std::optional<Literal> GuardFinder::returnedLiteral(const Route& route) {
   const auto type = point_.types()(model::returned());
@@ -71,6 +84,9 @@ std::optional<GuardFinder::Term> GuardFinder::separate(std::size_t route, Vocabu
   IndexSet reach;
   for (const Literal& literal : literals) reach |= excludedBy(literal);
   if (!request.against.within(reach)) return std::nullopt;
+  if (vocabulary == Vocabulary::Entry && request.mayUseInternals &&
+      !((request.avoided & contingent(point_[route])) - reach).empty())
+    return std::nullopt;
   // A case named by its result should not be lengthened for the sake of paths that never ran.
   if (vocabulary == Vocabulary::Returned) reach = excludedBy(literals.back());
   const IndexSet needed = request.against | (request.avoided & reach);

@@ -49,6 +49,7 @@ private:
 
   Vocabulary vocabularyOf(logic::SubjectId subject);
   const IndexSet& excludedBy(const logic::Literal& literal);
+  IndexSet contingent(const Route& route);
   std::optional<logic::Literal> returnedLiteral(const Route& route);
   std::optional<Term> separate(std::size_t route, Vocabulary vocabulary,
                                const GuardRequest& request);

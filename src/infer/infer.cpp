@@ -79,7 +79,8 @@ std::vector<Contract> inferContracts(const summary::Summaries& summaries, const 
       callees.merge(calleesOf(*builds.front()->point));
   std::vector<const Builds*> points;
   for (const auto& [identity, builds] : all)
-    if (isWanted(options, headingOf(builds)) || callees.contains(builds.front()->point->name))
+    if (isWanted(options, headingOf(builds)) ||
+        callees.contains(calledName(builds.front()->point->name)))
       points.push_back(&builds);
 
   std::map<TypeKey, Contract> types = inferTypes(summaries);

@@ -233,6 +233,10 @@ std::vector<Expr> outputsOf(const ObservedPoint& point) {
   return outputs;
 }
 
+bool isRemote(const Expr& place) {
+  return place.is(Op::Member) && place[0].is(Op::Member) && place[0][0].is(Op::Member);
+}
+
 bool isBehindNull(const Route& route, const Expr& leaf) {
   if (route.variant->summary->point->imported) return true;
   const bool through = leaf.is(Op::Deref) || leaf.is(Op::Index) || leaf.isCall("strlen");

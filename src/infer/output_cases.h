@@ -13,6 +13,9 @@ std::vector<model::Expr> outputsOf(const ObservedPoint& point);
 /// The claims that give the exact value of `output`.
 std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const model::Expr& output);
 
+/// Whether a place lies so deep in an object that it is some callee's business.
+bool isRemote(const model::Expr& place);
+
 /// Whether `leaf` is missing from a route only because a pointer on the way to it was null, which
 /// leaves a claim about it unchecked there.
 bool isBehindNull(const Route& route, const model::Expr& leaf);

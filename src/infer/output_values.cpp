@@ -148,7 +148,9 @@ bool isConvincing(const ObservedPoint& point, const Observation& seen, const Fit
       fit.holds[0] != model::returned() && fit.holds[0].contains(model::returned());
   if (isFresh && value.value() == 0 && seen.variety() < kSpareSamples)
     return seen.count() >= 2 * kSamplesForHabit;
-  const bool isPlain = magnitude(value.value()) <= 1 || point.hints().mentions(value.value());
+  // A callee's result that never varied is more often a gap in the tests than a rule.
+  const bool isPlain = fit.holds[0] != model::returned() &&
+                       (magnitude(value.value()) <= 1 || point.hints().mentions(value.value()));
   return seen.variety() >= (isPlain ? kSpareSamples : kSamplesForHabit) &&
          seen.count() >= kSamplesForHabit;
 }

@@ -9,6 +9,8 @@
 #include "infer/state_claims.h"
 #include "model/syntax.h"
 
+#include <ranges>
+
 namespace tacit::infer {
 namespace {
 
@@ -104,11 +106,22 @@ Expr withoutNeedlessOld(const ObservedPoint& point, const Claim& claim, const Ex
                                                                                              : part;
 }
 
-model::Invariant spell(const ObservedPoint& point, Claim claim) {
-  if (!claim.isAboutExit()) return claim;
+void spell(const ObservedPoint& point, Claim& claim) {
+  if (!claim.isAboutExit()) return;
   if (claim.when) claim.when = logic::withoutOld(*claim.when);
   if (!claim.isCompound) claim.holds = withoutNeedlessOld(point, claim, claim.holds);
-  return claim;
+}
+
+/// Claims that differed only in `old` can come to read the same.
+void suppressRepeats(std::vector<Claim>& claims) {
+  for (Claim& claim : std::views::reverse(claims)) {
+    const bool repeats = std::ranges::any_of(claims, [&](const Claim& other) {
+      return &other != &claim && other.isShown() && other.role == claim.role &&
+             other.holds == claim.holds &&
+             (!other.when || (claim.when && claim.routes.within(other.routes)));
+    });
+    if (repeats) claim.suppress(Suppression::Implied, "the same is said more widely");
+  }
 }
 
 /// Unguarded lines first, then each guard's lines together, in the order of the code's paths.
@@ -169,7 +182,9 @@ std::vector<model::OutputCoverage> coverageOf(const ObservedPoint& point,
     for (const Claim& claim : claims)
       if (claim.isShown() && claim.determines == output) covered |= claim.routes;
     // With no code to read, it is no news that an output has no exact value.
-    const bool unexplainable = output.contains(Op::Internal) || point.point().imported;
+    const bool unexplainable = output.contains(Op::Internal) || point.point().imported ||
+                               isRemote(output) ||
+                               output.contains(unary(Op::Deref, model::returned()));
     if (!changes || (covered.empty() && unexplainable)) continue;
     const std::size_t paths = distinctPaths(point, present | covered);
     Claim everywhere;
@@ -260,7 +275,9 @@ model::Contract inferPoint(const Builds& builds, const std::map<TypeKey, model::
 
   if (!point.point().blocks.empty() && !point.point().imported)
     contract.pathsPossible = std::max(possiblePaths(point), contract.pathsSeen);
-  for (Claim& claim : claims) contract.invariants.push_back(spell(point, std::move(claim)));
+  for (Claim& claim : claims) spell(point, claim);
+  suppressRepeats(claims);
+  contract.invariants.assign(claims.begin(), claims.end());
   for (const summary::PointSummary* summary : builds) explainInternals(*summary->point, contract);
   std::ranges::sort(contract.notes);
   contract.notes.erase(std::ranges::unique(contract.notes).begin(), contract.notes.end());

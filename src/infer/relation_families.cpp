@@ -74,7 +74,7 @@ void reportOrder(Field& field, Position low, Position high, logic::Interval gap)
     const Op op = gap.low > 0 ? Op::Lt : Op::Le;
     const bool outputLeads =
         small.isCall("old") ? !large.isCall("old") : large == model::returned();
-    field.report(Family::Order,
+    field.report(field.survey().hints.orders(small, large) ? Family::TestedOrder : Family::Order,
                  outputLeads ? binary(model::mirroredComparison(op), large, small)
                              : binary(op, small, large),
                  {low, high}, doubt);

@@ -12,6 +12,7 @@ double strengthOf(Family family) {
   case Family::Constant: return 8;
   case Family::Equality: return 7.5;
   case Family::Linear: return 7;
+  case Family::TestedOrder: return 6.5;
   case Family::Order: return 6;
   case Family::ValueSet: return 5.5;
   case Family::Congruence: return 5;
@@ -30,7 +31,10 @@ Claim claimOf(const Finding& finding, model::Role role, std::uint64_t samples) {
   claim.role = role;
   claim.holds = finding.holds;
   claim.samples = samples;
-  claim.rank = strengthOf(finding.family) + (0.1 * std::log10(static_cast<double>(samples)));
+  // Given `total == 3 * i`, `i >= 0` reads better than its equivalent, `i <= total`.
+  const bool isFloor = finding.holds.is(model::Op::Ge) && finding.holds[1] == model::integer(0);
+  claim.rank = (isFloor ? strengthOf(Family::Order) + 0.2 : strengthOf(finding.family)) +
+               (0.1 * std::log10(static_cast<double>(samples)));
   if (!finding.doubt.empty())
     claim.suppress(model::Suppression::TooFewSamples, std::string(finding.doubt));
   return claim;

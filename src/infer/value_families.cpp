@@ -32,6 +32,12 @@ bool isHabit(const Field& field) {
   return field.variety() >= kSamplesForHabit && field.seen().count() >= 2 * kSamplesForHabit;
 }
 
+bool isSpreadEvenly(const Field& field, Position at) {
+  const summary::ColumnFacts& column = field.column(at);
+  const Int expected = std::min<Int>((column.max - column.min) / 2, kSamplesForHabit + 2);
+  return column.values.empty() && Int{field.seen().variety({&at, 1})} >= expected;
+}
+
 std::string_view doubtAboutBound(const Field& field, Position at, Int bound, Int outward) {
   const summary::ColumnFacts& column = field.column(at);
   const bool isWide = column.values.empty();
@@ -104,7 +110,7 @@ void findNonZero(Field& field) {
     // n = 10r.
     const bool likely = isPointer ? field.variety() >= kSpareSamples
                                   : field.type(at).isIntegral() && isHabit(field) &&
-                                        column.values.empty() &&
+                                        isSpreadEvenly(field, at) &&
                                         Int{field.seen().count()} >= 10 * (column.max - column.min);
     field.report(Family::NonZero, binary(Op::Ne, field.leaf(at), field.literal(at, 0)), {at},
                  likely ? "" : kTooFew);

@@ -29,6 +29,18 @@ void joinPointers(Linear& sum, const TypeOf& types) {
   sum.terms.erase(from);
 }
 
+/// Rewrites `p + (q - p)` as `q`.
+void closeDistances(Linear& sum) {
+  for (Term& distance : sum.terms) {
+    if (!distance.factor.is(Op::Sub) || distance.coefficient != 1) continue;
+    const auto from = std::ranges::find(sum.terms, distance.factor[1], &Term::factor);
+    if (from == sum.terms.end() || from->coefficient != 1) continue;
+    distance.factor = Expr(distance.factor[0]);
+    sum.terms.erase(from);
+    return;
+  }
+}
+
 Expr multipleOf(const Expr& factor, Int coefficient) {
   if (coefficient == 1) return factor;
   if (coefficient == -1) return unary(Op::Negate, factor);
@@ -110,6 +122,7 @@ Linear linearOf(const Expr& expr, const TypeOf& types) {
   }
   if (!left.add(right, expr.is(Op::Add) ? 1 : -1)) return singleFactor(expr);
   if (expr.is(Op::Sub)) joinPointers(left, types);
+  closeDistances(left);
   return left;
 }
 

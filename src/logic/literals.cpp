@@ -101,6 +101,8 @@ void Subjects::describe(Subject& subject, const Linear& sum) const {
 Literal Subjects::compare(const Expr& left, Op op, const Expr& right) {
   if (sortOf(left, types_) == Sort::Float || sortOf(right, types_) == Sort::Float)
     return compareFloats(left, op, right);
+  if (left.is(Op::BitXor) && right == model::integer(0) && (op == Op::Eq || op == Op::Ne))
+    return compare(left[0], op, left[1]);
   Linear sum = differenceOf(left, right, types_);
   if (magnitude(sum.constant) > kLargestBound) return truthOf(binary(op, left, right));
   Int bound = -std::exchange(sum.constant, 0);

@@ -82,11 +82,11 @@ private:
     for (const auto& statement : std::span(block.statements).first(step.statements))
       std::visit([this](const auto& kind) { execute(kind); }, statement);
     if (step.taken != kNone && block.successors.size() > 1) {
-      const Expr value = block.end == Block::End::Choice ? Expr() : lift(block.value);
+      const Expr value = block.end == Block::End::Choice ? Expr() : use(lift(block.value));
       trace_.decisions.push_back({.block = block_, .value = value, .taken = step.taken});
     } else if (block.successors.empty() && trace_.path.complete) {
       trace_.end = block.end;
-      if (block.end == Block::End::Return) returned_ = lift(block.value);
+      if (block.end == Block::End::Return) returned_ = use(lift(block.value));
     }
   }
 
@@ -94,13 +94,17 @@ private:
 
   void execute(const model::Select& select) {
     const bool truth = model::keyBit(key_, select.bit);
-    trace_.decisions.push_back({block_, &select, lift(select.condition), truth ? 1U : 0U});
+    trace_.decisions.push_back({block_, &select, use(lift(select.condition)), truth ? 1U : 0U});
     slots_[select.slot] = lift(truth ? select.ifTrue : select.ifFalse);
   }
 
   void execute(const model::Opaque& opaque) {
     Step step{.statement = &opaque};
-    for (const Expr& input : opaque.inputs) step.inputs.push_back(lift(input));
+    for (const Expr& input : opaque.inputs) {
+      step.inputs.push_back(lift(input));
+      if (opaque.callee.empty() || !trace_.types.contains(step.inputs.back()))
+        use(step.inputs.back());
+    }
     if (opaque.column != kNone) step.result = record(opaque.column, nameOf(opaque.column));
     if (opaque.slot != kNone) slots_[opaque.slot] = step.result;
     for (const AliasClass& written : opaque.writes) clobber(written);
@@ -111,7 +115,6 @@ private:
     const Expr place = liftPlace(load.place);
     const Expr value = read(load, place);
     if (load.slot != kNone) slots_[load.slot] = value;
-    if (!value.is(Op::Unknown) && !place.is(Op::Unknown)) trace_.used.insert(value);
   }
 
   Expr read(const model::Load& load, const Expr& place) {
@@ -139,7 +142,7 @@ private:
 
   void execute(const model::Store& store) {
     const Expr place = liftPlace(store.place);
-    const Expr value = lift(store.value);
+    const Expr value = use(lift(store.value));
     clobber(store.alias, place);
     std::uint32_t position = kNone;
     if (store.column != kNone) {
@@ -191,6 +194,14 @@ private:
         {place, known.storePosition, known.value, known.certain, true, known.alias});
   }
 
+  Expr use(const Expr& expr) {
+    if (trace_.types.contains(expr))
+      trace_.used.insert(expr);
+    else
+      for (const Expr& part : expr.operands()) use(part);
+    return expr;
+  }
+
   Expr nameOf(model::ColumnId column) const { return point_.columns[column].meaning; }
 
   Expr record(model::ColumnId id, const Expr& meaning) {
@@ -206,7 +217,7 @@ private:
   Expr lift(const Expr& expr) {
     if (expr.is(Op::Slot)) {
       const Expr& value = slots_[static_cast<std::size_t>(expr.value())];
-      if (trace_.types.contains(value)) trace_.used.insert(value);
+
       return value;
     }
     if (expr.operands().empty()) return expr;
@@ -243,6 +254,7 @@ private:
 
   Expr liftPlace(const Expr& written) {
     const Expr place = lift(written);
+    for (const Expr& part : place.operands()) use(part);
     const Expr* root = &place;
     if (root->isCall("strlen")) trace_.dereferenced.push_back(place[0]);
     while (root->is(Op::Member) || root->is(Op::Index) || root->is(Op::Deref) ||

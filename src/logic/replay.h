@@ -61,7 +61,7 @@ struct Trace {
   /// The pointers that the path reads or writes through, and the values that it divides by.
   std::vector<model::Expr> dereferenced;
   std::vector<model::Expr> divisors;
-  /// The values that the path's own statements use.
+  /// The values that the path works with, as against those that it ignores or only hands on.
   std::unordered_set<model::Expr> used;
   /// The places, without `old`, that are sure to end as they began.
   std::unordered_set<model::Expr> untouched;

@@ -97,7 +97,11 @@ Expr simplifyTop(const Expr& expr, const TypeOf& types) {
     if (isInteger(expr[0], 0)) return expr[1];
     [[fallthrough]];
   case Op::Shl:
-  case Op::Shr: return isInteger(expr[1], 0) ? expr[0] : expr;
+  case Op::Shr:
+    if (expr[0].is(expr.op()) && (expr.is(Op::Shl) || expr.is(Op::Shr)) &&
+        expr[1].is(Op::Integer) && expr[0][1].is(Op::Integer))
+      return binary(expr.op(), expr[0][0], model::integer(expr[0][1].value() + expr[1].value()));
+    return isInteger(expr[1], 0) ? expr[0] : expr;
   case Op::Add:
   case Op::Sub:
   case Op::Mul:
