@@ -165,7 +165,9 @@ std::optional<std::uint32_t> Compiler::sequenceOf(const Expr& object, const std:
     const bool isEarlier = sequence.object.isCall("old");
     const bool onEntry = point_.timeOf(sequence) == model::Column::Time::Entry;
     const Moment own = isEarlier ? Moment::FunctionEntry : onEntry ? Moment::Entry : Moment::Exit;
-    if (own == moment && sequence.field == field &&
+    const bool isSteady = point_.kind == model::Point::Kind::Function && !point_.imported &&
+                          onEntry && !sequence.written;
+    if ((own == moment || isSteady) && sequence.field == field &&
         (isEarlier ? sequence.object[0] : sequence.object) == object &&
         isRecorded(point_, sequence, key_))
       return i;

@@ -85,7 +85,8 @@ Expr SequenceSpeller::comparison(const summary::SequenceCandidate& candidate, Op
   const Sequence& sequence = point_.sequences[candidate.sequence];
   if (candidate.with == With::Text)
     return comparedText(op, object(sequence), object(point_.sequences[candidate.other]));
-  if (candidate.isSingle())
+  // Outside a quantifier, `old(a)[i]` is the present element behind the old pointer.
+  if (candidate.isSingle() && !object(sequence).isCall("old"))
     return binary(op, element(sequence, position(candidate.from)), partner(candidate));
   summary::IndexBound to = candidate.to;
   if (candidate.with == With::Successor) --to.offset;

@@ -151,6 +151,13 @@ private:
            std::ranges::any_of(sequencesOf(candidate), [&](auto i) { return sequenceChanges(i); });
   }
 
+  /// That `p` is the rest of `head` is no news in a loop that only walks along it.
+  bool onlyPlacesCursor(const SequenceCandidate& candidate) const {
+    return candidate.with == With::End &&
+           sequence(candidate.sequence).kind != Sequence::Kind::Array &&
+           !sequence(candidate.other).written && !sequence(candidate.other).object.isCall("old");
+  }
+
   bool isPast(std::uint32_t index, Role role) const {
     return sequence(index).object.isCall("old") || columns_.needsOld(sequence(index), role);
   }
@@ -229,8 +236,8 @@ private:
                          .comparison(candidate, op, finding.exists),
           .samples = finding.support,
           .confident = isVaried(finding) && standsOut(finding),
-          .idle =
-              statesNoChange(candidate, finding.orders) || (atLoop() && !speaksOfChange(candidate)),
+          .idle = statesNoChange(candidate, finding.orders) ||
+                  (atLoop() && (!speaksOfChange(candidate) || onlyPlacesCursor(candidate))),
           .columns = columnsOf(candidate),
       });
     }
@@ -349,8 +356,7 @@ std::vector<SequenceClaim> inferSequences(const summary::PointSummary& summary,
 
 std::vector<std::string> sequenceNotes(const summary::PointSummary& summary) {
   if (std::ranges::any_of(allGroupsOf(summary), gaveUpOnSequences)) {
-    return {"claims about elements were not sought: a path has more than " +
-            counted(summary::kMaxScannedElements, "element")};
+    return {"claims about elements were not sought: a path has too many samples"};
   }
   std::vector<std::string> notes;
   const model::Point& point = *summary.point;

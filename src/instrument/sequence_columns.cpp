@@ -43,6 +43,13 @@ bool addToTail(Draft& draft, TailPart part, bool findsLength, Read read) {
   return true;
 }
 
+bool countsSomething(const Draft& loop) {
+  return llvm::any_of(loop.groups, [](const ColumnGroup& group) {
+    const model::Column& column = group.columns.front();
+    return column.time == Moment::Exit && column.type.kind == model::Type::Kind::Integer;
+  });
+}
+
 auto readingBy(const SequenceReader& reader) {
   return [reader](ProbeSite& site, Value* length) { return reader.read(site, length); };
 }
@@ -147,6 +154,10 @@ void SequencePlanner::planLoop(Draft& draft) {
     if (!isUsedIn(loop, walk.uses) || !isKnownAtHead(walk, loop)) continue;
     const Variable* root = subject_.variables.at(walk.route.root);
     const bool isWritten = isUsedIn(loop, walk.writes);
+    // Of bare nodes that stay as they are, all that can be said is how many were passed.
+    if (walk.shape.kind == wire::SequenceShape::Kind::ListOfNodes && !isWritten &&
+        !countsSomething(draft))
+      continue;
     if (isWritten && holdsDataOnEntry(walk)) overwritten.push_back(&walk);
     // The list that a loop began with is of no interest once the loop has relinked its nodes.
     const bool isMoved =

@@ -12,6 +12,8 @@
 namespace tacit::summary {
 namespace {
 
+/// Going through the candidates costs as much as this many elements, however few there are.
+constexpr std::size_t kLeastCharge = 32;
 constexpr Outcomes kFalsified{.seen = Outcomes::kDead};
 
 /// Gives nothing for a NaN.
@@ -91,7 +93,7 @@ bool SequenceObserver::add(std::span<const Word> values) {
     current.present = current.recorded && current.length <= wire::kMaxSequenceLength;
     if (!current.present) continue;
     tailWords += packedWords(point_->sequences[i], current.length);
-    elements += current.length;
+    elements += std::max(current.length, kLeastCharge);
   }
   if (values.size() < point_->fixedColumns + tailWords) return false;
 
