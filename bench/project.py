@@ -65,6 +65,11 @@ class Project(ABC):
     def flags(self) -> str:
         return shlex.join(self.toolchain.flags)
 
+    def owns(self, file: str) -> bool:
+        """Whether a file is the project's own code, as against its tests or our driver."""
+        path = Path(file)
+        return path.parent.name != "drivers" and any(map(path.match, self.own_files))
+
     def make(self, *arguments: str | Path) -> Usage:
         return run(["make", f"-j{self.jobs}", *arguments], cwd=self.tree)
 

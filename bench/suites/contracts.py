@@ -1,11 +1,10 @@
 """That real projects pass their tests under `tacit learn`, and how much it then says."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from statistics import median
 
 from bench.process import run
-from bench.project import ParserProject, Project
+from bench.project import ParserProject
 from bench.session import Session, Table, share
 from bench.toolchain import Point
 
@@ -40,13 +39,9 @@ def rows(session: Session, name: str) -> list[Sequence[str]]:
     for label, runs in batches.items():
         # A failing test makes `learn` fail, and so this benchmark.
         run(session.tacit.command("learn", profile, ["-j", str(session.jobs), *runs]))
-        points = [it for it in session.tacit.points(profile) if is_own(project, it)]
+        points = [it for it in session.tacit.points(profile) if project.owns(it.file)]
         result.append([name, label, *figures(points)])
     return result
-
-
-def is_own(project: Project, point: Point) -> bool:
-    return any(Path(point.file).match(glob) for glob in project.own_files)
 
 
 def has_plain_postcondition(point: Point) -> bool:

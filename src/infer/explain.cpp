@@ -30,6 +30,8 @@ struct Evidence {
   /// By observation: the values that are missing only because a pointer was null.
   std::vector<std::function<bool(const Expr&)>> isUnreadable;
   std::unordered_map<Expr, model::Type> types;
+  /// What the invariants of types say here, in timed form.
+  std::vector<Premise> premises;
 
   logic::TypeOf typeOf() const {
     return [this](const Expr& leaf) -> std::optional<model::Type> {
@@ -250,7 +252,11 @@ private:
     };
     if (follows({}, formula))
       return Explanation{Verdict::Implied, claim.role, "implied by its types and its condition"};
+    for (const Premise& premise : evidence_.premises)
+      if (follows({&premise.holds, 1}, formula))
+        return Explanation{Verdict::Implied, claim.role, "implied by " + premise.source};
     std::vector<Expr> shown;
+    for (const Premise& premise : evidence_.premises) shown.push_back(premise.holds);
     std::optional<Explanation> weaker;
     for (const Invariant& line : contract_.invariants) {
       const bool isEntryLine = line.role == Role::Requires || line.role == Role::Invariant;
@@ -300,11 +306,17 @@ std::vector<Explanation> explain(const summary::Summaries& summaries, const Cont
     return {Inquiry(contract, evidence, [](const Expr& plain) { return plain; }).answer(asked)};
   }
   const ObservedPoint point(buildsByPoint(summaries).at(contract.point->identity()));
+  const auto types = inferTypes(summaries);
   std::vector<Explanation> answers;
   for (const Role candidate :
        role ? std::vector{*role} : rolesFor(contract, point, asFormula(asked))) {
     asked.role = candidate;
-    const Evidence evidence = evidenceAt(point, candidate);
+    Evidence evidence = evidenceAt(point, candidate);
+    evidence.premises = typePremises(point.point(), types, &model::TypeView::onEntry);
+    for (Premise& premise : evidence.premises) premise.holds = point.timed(premise.holds);
+    if (candidate == Role::Ensures)
+      std::ranges::copy(typePremises(point.point(), types, &model::TypeView::onExit),
+                        std::back_inserter(evidence.premises));
     answers.push_back(Inquiry(contract, evidence, [&](const Expr& plain) {
                         return point.timed(plain);
                       }).answer(asked));

@@ -18,27 +18,6 @@ bool isWanted(const Options& options, const Contract& heading) {
   return !options.wanted || options.wanted(heading);
 }
 
-/// Bases come first, so that a class need not repeat their invariants.
-std::map<TypeKey, Contract> inferTypes(const summary::Summaries& summaries) {
-  const std::map<TypeKey, TypeUses> uses = typeUses(summaries);
-  std::vector<const std::pair<const TypeKey, TypeUses>*> order;
-  order.reserve(uses.size());
-  for (const auto& type : uses) order.push_back(&type);
-  std::ranges::stable_sort(order, {},
-                           [](const auto* type) { return type->second.declaration->bases.size(); });
-
-  logic::Solver solver;
-  std::map<TypeKey, Contract> types;
-  for (const auto* type : order) {
-    std::vector<const Contract*> inherited;
-    for (const auto& [key, base] : types)
-      if (std::ranges::count(type->second.declaration->bases, key.first) > 0)
-        inherited.push_back(&base);
-    types.emplace(type->first, inferType(type->second, inherited, solver));
-  }
-  return types;
-}
-
 std::vector<Contract> inferPoints(std::span<const Builds* const> points,
                                   const std::map<TypeKey, Contract>& types, unsigned threads) {
   std::vector<Contract> contracts(points.size());

@@ -27,23 +27,6 @@ void append(std::vector<Item>& to, std::vector<Item> more) {
   to.insert(to.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
 }
 
-/// The invariants of the types that the point is an operation of, on entry or on exit.
-std::vector<Premise> typePremises(const model::Point& point,
-                                  const std::map<TypeKey, model::Contract>& types,
-                                  bool model::TypeView::* applies) {
-  std::vector<Premise> premises;
-  for (const model::TypeView& view : point.views) {
-    const auto type = types.find({view.type, view.file});
-    if (!(view.*applies) || type == types.end()) continue;
-    for (const model::Invariant& invariant : type->second.invariants)
-      if (invariant.suppression == Suppression::None ||
-          invariant.suppression == Suppression::Implied)
-        premises.push_back(
-            {invariantOf(view.object, invariant.holds), "the invariant of `" + view.type + "`"});
-  }
-  return premises;
-}
-
 void suppressRedundant(const ObservedPoint& point, std::vector<Claim>& claims,
                        const std::map<TypeKey, model::Contract>& types, logic::Solver& solver) {
   const auto exits =

@@ -109,27 +109,7 @@ private:
   bool imported_ = false;
 };
 
-} // namespace
-
-std::map<TypeKey, TypeUses> typeUses(const summary::Summaries& summaries) {
-  std::vector<const summary::PointSummary*> ordered;
-  for (const auto& [fingerprint, summary] : summaries)
-    if (!summary.point->views.empty()) ordered.push_back(&summary);
-  std::ranges::stable_sort(ordered, {},
-                           [](const auto* s) { return std::tie(s->point->line, s->point->name); });
-  std::map<TypeKey, TypeUses> uses;
-  for (const summary::PointSummary* summary : ordered) {
-    for (const model::TypeView& view : summary->point->views) {
-      TypeUses& type = uses[{view.type, view.file}];
-      type.declaration = &view;
-      type.views.emplace_back(summary, &view);
-    }
-  }
-  return uses;
-}
-
-std::vector<Observation> sightingsOf(const TypeUses& uses) { return Sightings(uses).all(); }
-
+/// An invariant of a type, which speaks of `*this`, said of `object`.
 Expr invariantOf(const Expr& object, const Expr& invariant) {
   return replace(invariant, self(), object);
 }
@@ -156,6 +136,64 @@ model::Contract inferType(const TypeUses& uses, std::span<const model::Contract*
                            .samples = sightings.count()};
   contract.invariants.assign(claims.begin(), claims.end());
   return contract;
+}
+
+} // namespace
+
+std::map<TypeKey, TypeUses> typeUses(const summary::Summaries& summaries) {
+  std::vector<const summary::PointSummary*> ordered;
+  for (const auto& [fingerprint, summary] : summaries)
+    if (!summary.point->views.empty()) ordered.push_back(&summary);
+  std::ranges::stable_sort(ordered, {},
+                           [](const auto* s) { return std::tie(s->point->line, s->point->name); });
+  std::map<TypeKey, TypeUses> uses;
+  for (const summary::PointSummary* summary : ordered) {
+    for (const model::TypeView& view : summary->point->views) {
+      TypeUses& type = uses[{view.type, view.file}];
+      type.declaration = &view;
+      type.views.emplace_back(summary, &view);
+    }
+  }
+  return uses;
+}
+
+std::vector<Observation> sightingsOf(const TypeUses& uses) { return Sightings(uses).all(); }
+
+std::map<TypeKey, model::Contract> inferTypes(const summary::Summaries& summaries) {
+  const std::map<TypeKey, TypeUses> uses = typeUses(summaries);
+  std::vector<const std::pair<const TypeKey, TypeUses>*> order;
+  order.reserve(uses.size());
+  for (const auto& type : uses) order.push_back(&type);
+  // Bases come first, so that a class need not repeat their invariants.
+  std::ranges::stable_sort(order, {},
+                           [](const auto* type) { return type->second.declaration->bases.size(); });
+
+  logic::Solver solver;
+  std::map<TypeKey, model::Contract> types;
+  for (const auto* type : order) {
+    std::vector<const model::Contract*> inherited;
+    for (const auto& [key, base] : types)
+      if (std::ranges::count(type->second.declaration->bases, key.first) > 0)
+        inherited.push_back(&base);
+    types.emplace(type->first, inferType(type->second, inherited, solver));
+  }
+  return types;
+}
+
+std::vector<Premise> typePremises(const model::Point& point,
+                                  const std::map<TypeKey, model::Contract>& types,
+                                  bool model::TypeView::* applies) {
+  std::vector<Premise> premises;
+  for (const model::TypeView& view : point.views) {
+    const auto type = types.find({view.type, view.file});
+    if (!(view.*applies) || type == types.end()) continue;
+    for (const model::Invariant& invariant : type->second.invariants)
+      if (invariant.suppression == Suppression::None ||
+          invariant.suppression == Suppression::Implied)
+        premises.push_back(
+            {invariantOf(view.object, invariant.holds), "the invariant of `" + view.type + "`"});
+  }
+  return premises;
 }
 
 } // namespace tacit::infer

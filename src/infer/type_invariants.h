@@ -2,7 +2,7 @@
 #pragma once
 
 #include "infer/observation.h"
-#include "logic/solver.h"
+#include "infer/redundancy.h"
 #include "model/contract.h"
 #include "summary/point_summary.h"
 
@@ -20,11 +20,12 @@ std::map<TypeKey, TypeUses> typeUses(const summary::Summaries& summaries);
 /// Each group's rows at each moment when the invariant must hold, with the fields of `*this`.
 std::vector<Observation> sightingsOf(const TypeUses& uses);
 
-/// Includes the suppressed invariants. `inherited` are those of its base classes.
-model::Contract inferType(const TypeUses& uses, std::span<const model::Contract* const> inherited,
-                          logic::Solver& solver);
+/// Includes the suppressed invariants.
+std::map<TypeKey, model::Contract> inferTypes(const summary::Summaries& summaries);
 
-/// An invariant of a type, which speaks of `*this`, said of `object`.
-model::Expr invariantOf(const model::Expr& object, const model::Expr& invariant);
+/// The invariants of the types that `point` is an operation of, on entry or on exit.
+std::vector<Premise> typePremises(const model::Point& point,
+                                  const std::map<TypeKey, model::Contract>& types,
+                                  bool model::TypeView::* applies);
 
 } // namespace tacit::infer
