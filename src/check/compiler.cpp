@@ -11,12 +11,19 @@ namespace {
 using model::Expr;
 using model::Op;
 
-/// With no `old`, and with one spelling for `*p` and `p[0]`.
+/// With no `old` or wrapping, and with one spelling for `*p` and `p[0]`.
 Expr plainForm(const Expr& expr) {
-  if (expr.isCall("old")) return plainForm(expr[0]);
+  if (expr.isCall("old") || (expr.is(Op::Cast) && model::integerTypeNamed(expr.text())))
+    return plainForm(expr[0]);
   const Expr plain = mapOperands(expr, plainForm);
   const bool isFirst = plain.is(Op::Index) && plain[1] == model::integer(0);
   return isFirst ? unary(Op::Deref, plain[0]) : plain;
+}
+
+/// Whether its reading on entry stands for the exit too.
+bool isSteady(const model::Point& point, const model::Sequence& sequence) {
+  return point.kind == model::Point::Kind::Function && !sequence.written &&
+         point.timeOf(sequence) == model::Column::Time::Entry;
 }
 
 } // namespace
@@ -53,7 +60,10 @@ void Compiler::fileUnchanged() {
                                entry->position < point_.fixedColumns &&
                                point_.columns[entry->position].slot != model::kNone &&
                                std::ranges::none_of(point_.columns, isExitOfIt);
-    if (isFixedInLoop || trace_.untouched.contains(entry->place))
+    const bool isSteadyLength = std::ranges::any_of(point_.sequences, [&](const auto& sequence) {
+      return plain.is(Op::Call) && sequence.length == entry->position && isSteady(point_, sequence);
+    });
+    if (isFixedInLoop || isSteadyLength || trace_.untouched.contains(entry->place))
       holders.push_back({entry->place, Moment::Exit, Moment::Entry, entry->position});
   }
 }
@@ -165,9 +175,7 @@ std::optional<std::uint32_t> Compiler::sequenceOf(const Expr& object, const std:
     const bool isEarlier = sequence.object.isCall("old");
     const bool onEntry = point_.timeOf(sequence) == model::Column::Time::Entry;
     const Moment own = isEarlier ? Moment::FunctionEntry : onEntry ? Moment::Entry : Moment::Exit;
-    const bool isSteady = point_.kind == model::Point::Kind::Function && !point_.imported &&
-                          onEntry && !sequence.written;
-    if ((own == moment || isSteady) && sequence.field == field &&
+    if ((own == moment || isSteady(point_, sequence)) && sequence.field == field &&
         (isEarlier ? sequence.object[0] : sequence.object) == object &&
         isRecorded(point_, sequence, key_))
       return i;
@@ -181,8 +189,8 @@ NodeId Compiler::fromSequence(const Expr& place, Moment moment) {
   const Expr& object = item[0];
   // Outside a quantifier, `old(p)[i]` is where the code stores through a pointer that may move.
   // That is not the element as it was.
-  if (object.isCall("old") && variables_.empty() && quietly(object, moment) != kAbsent &&
-      logic::onEntry(point_, object[0]) != object[0])
+  if (object.isCall("old") && moment == Moment::Exit && variables_.empty() &&
+      quietly(object, moment) != kAbsent && logic::onEntry(point_, object[0]) != object[0])
     return kAbsent;
   const auto sequence = sequenceOf(object, place.is(Op::Member) ? place.text() : "", moment);
   if (!sequence) return kAbsent;
