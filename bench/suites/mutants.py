@@ -20,7 +20,7 @@ MUTANTS_EACH = 100
 DOCUMENTS = 100
 FLAGS = ("-O0", "-w")
 # A mutant may loop or allocate for ever. CPU time is the same on a loaded machine.
-LIMITS: Command = ["prlimit", "--cpu=3", f"--as={4 << 30}", "--core=0"]
+LIMITS: Command = ["prlimit", "--cpu=2", f"--as={4 << 30}", "--core=0"]
 
 
 @dataclass(frozen=True)

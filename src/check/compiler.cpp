@@ -20,6 +20,11 @@ Expr plainForm(const Expr& expr) {
   return isFirst ? unary(Op::Deref, plain[0]) : plain;
 }
 
+bool isUnrecordedAddress(const Expr& expr) {
+  if (expr.is(Op::Cast)) return isUnrecordedAddress(expr[0]);
+  return expr.is(Op::AddressOf) || expr == model::name("this");
+}
+
 /// Whether its reading on entry stands for the exit too.
 bool isSteady(const model::Point& point, const model::Sequence& sequence) {
   return point.kind == model::Point::Kind::Function && !sequence.written &&
@@ -39,6 +44,13 @@ Compiler::Compiler(const model::Point& point, const logic::Trace& trace,
   for (std::uint32_t position = 0; position < trace.meanings.size(); ++position)
     if (!trace.meanings[position].is(Op::Unknown)) file(trace.meanings[position], position);
   fileUnchanged();
+  // The address of a field, a global or `*this` is known only where the path is sure to give it
+  // out.
+  for (const logic::Output& output : trace.outputs) {
+    const Expr& value = output.value.is(Op::Cast) ? output.value[0] : output.value;
+    if (output.certain && isUnrecordedAddress(value) && output.position != model::kNone)
+      file(value, output.position);
+  }
 }
 
 void Compiler::file(const Expr& timed, std::uint32_t position) {
@@ -97,12 +109,38 @@ NodeId Compiler::compile(const Expr& expr, Moment moment) {
   case Op::Complement: return builder_.unary(expr.op(), compile(expr[0], moment));
   default: break;
   }
-  if ((expr.is(Op::Eq) || expr.is(Op::Ne)) && (expr[0].is(Op::String) || expr[1].is(Op::String)))
-    return builder_.binary(expr.op(), textOrder(expr[0], expr[1], moment), builder_.constant(0));
+  if (expr.is(Op::Eq) || expr.is(Op::Ne)) return equality(expr, moment);
   const NodeId first = compile(expr[0], moment);
   const NodeId second = compile(expr[1], moment);
   return expr.is(Op::Conditional) ? builder_.conditional(first, second, compile(expr[2], moment))
                                   : builder_.binary(expr.op(), first, second);
+}
+
+NodeId Compiler::equality(const Expr& expr, Moment moment) {
+  if (expr[0].is(Op::String) || expr[1].is(Op::String))
+    return builder_.binary(expr.op(), textOrder(expr[0], expr[1], moment), builder_.constant(0));
+  // The address is not recorded, but the outcome of the code's own test of it is.
+  if (moment == Moment::Entry && std::ranges::any_of(expr.operands(), isUnrecordedAddress)) {
+    const Expr plain = plainForm(expr);
+    for (const logic::Decision& decision : trace_.decisions) {
+      const Expr tested = plainForm(decision.value);
+      if ((tested.is(Op::Eq) || tested.is(Op::Ne)) &&
+          std::ranges::is_permutation(tested.operands(), plain.operands()))
+        return builder_.constant((decision.taken != 0) == (tested.op() == expr.op()) ? 1 : 0);
+    }
+  }
+  const NodeId left = compile(expr[0], moment);
+  const std::uint32_t size = builder_.program()[left].pointeeSize;
+  return builder_.binary(expr.op(), left, scaledBy(size, expr[1], moment));
+}
+
+/// In `p == (struct node *)q + 1`, only `p` tells the size of a node.
+NodeId Compiler::scaledBy(std::uint32_t pointeeSize, const Expr& sum, Moment moment) {
+  if (sum.is(Op::Cast) && sum.text().ends_with('*') && model::pointeeSizeOf(sum.text()) == 0)
+    return builder_.asPointer(compile(sum[0], moment), pointeeSize);
+  if (pointeeSize == 0 || (!sum.is(Op::Add) && !sum.is(Op::Sub))) return compile(sum, moment);
+  const NodeId base = scaledBy(pointeeSize, sum[0], moment);
+  return builder_.binary(sum.op(), base, compile(sum[1], moment));
 }
 
 NodeId Compiler::quietly(const Expr& expr, Moment moment) {
@@ -155,6 +193,7 @@ NodeId Compiler::fromColumn(const Expr& place, Moment moment) {
 /// The pointers and indexes that say where a place is.
 void Compiler::addCoordinates(const Expr& place, Moment moment, std::vector<NodeId>& coordinates) {
   if (place.isCall("old")) return addCoordinates(place[0], earlier(moment), coordinates);
+  if (place.is(Op::AddressOf)) return addCoordinates(place[0], moment, coordinates);
   if (!isPlace(place) || place.operands().empty()) return;
   const NodeId base = place.is(Op::Member) ? kAbsent : quietly(place[0], moment);
   // An array or a struct has no value of its own.
@@ -213,8 +252,11 @@ NodeId Compiler::addressOf(const Expr& address, Moment moment) {
   const Expr& place = address[0];
   const bool hasBase = place.is(Op::Deref) || place.is(Op::Index);
   const NodeId base = hasBase ? quietly(place[0], moment) : kAbsent;
-  if (builder_.program()[base].sort != Node::Sort::Pointer) return lacking(address);
-  return place.is(Op::Deref) ? base : builder_.binary(Op::Add, base, compile(place[1], moment));
+  if (place.is(Op::Deref) && base != kAbsent) return base;
+  if (builder_.program()[base].pointeeSize != 0)
+    return builder_.binary(Op::Add, base, compile(place[1], moment));
+  const NodeId given = fromColumn(address, moment);
+  return given != kAbsent ? given : lacking(address);
 }
 
 NodeId Compiler::called(const Expr& call, Moment moment) {

@@ -56,6 +56,8 @@ private:
                                           Moment moment) const;
   void addCoordinates(const model::Expr& place, Moment moment, std::vector<NodeId>& coordinates);
   NodeId quietly(const model::Expr& expr, Moment moment);
+  NodeId equality(const model::Expr& expr, Moment moment);
+  NodeId scaledBy(std::uint32_t pointeeSize, const model::Expr& sum, Moment moment);
   NodeId called(const model::Expr& call, Moment moment);
   NodeId quantified(const model::Expr& call, Moment moment);
   NodeId textOrder(const model::Expr& first, const model::Expr& second, Moment moment);

@@ -80,6 +80,7 @@ public:
   /// Any binary operator. Pointers scale.
   NodeId binary(model::Op op, NodeId left, NodeId right);
   NodeId cast(const std::string& type, NodeId operand);
+  NodeId asPointer(NodeId address, std::uint32_t pointeeSize);
   NodeId conditional(NodeId condition, NodeId ifTrue, NodeId ifFalse);
   NodeId quantifier(bool forall, std::uint32_t depth, NodeId from, NodeId to, NodeId body);
   /// `operand != 0`.
@@ -94,7 +95,6 @@ private:
   NodeId junction(model::Op op, NodeId left, NodeId right);
   NodeId arithmetic(model::Op op, NodeId left, NodeId right);
   NodeId pointerArithmetic(model::Op op, NodeId left, NodeId right);
-  NodeId asPointer(NodeId address, std::uint32_t pointeeSize);
 
   Program program_;
   std::map<Node, NodeId> known_;

@@ -21,6 +21,8 @@ void addCheck(Route& route, Compiler& compiler, const Obligation& obligation, st
   const NodeId holds = builder.truth(compiler.compile(invariant.holds, obligation.moment()));
   if (compiler.missing().size() > before)
     route.lacking.emplace_back(index, compiler.missing().back());
+  else if (guard == kAbsent || holds == kAbsent)
+    route.lacking.emplace_back(index, guard == kAbsent ? invariant.when.value() : invariant.holds);
   if (guard != kAbsent && holds != kAbsent) route.checks.push_back({guard, holds, index});
 }
 
