@@ -20,7 +20,8 @@ MUTANTS_EACH = 100
 DOCUMENTS = 100
 FLAGS = ("-O0", "-w")
 # A mutant may loop or allocate for ever. CPU time is the same on a loaded machine.
-LIMITS: Command = ["prlimit", "--cpu=2", f"--as={4 << 30}", "--core=0"]
+CPU_SECONDS = 2
+LIMITS: Command = ["prlimit", f"--cpu={CPU_SECONDS}", f"--as={4 << 30}", "--core=0"]
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,9 @@ class Trial:
             except BenchError:
                 return None
             alone = run(self.command, check=False)
-            report, _ = self.spec.check(["--", *self.command])
+            # Checking a mutant that hangs would take many times its limit.
+            patience = ["--timeout", "10"] if alone.cpu_seconds > CPU_SECONDS / 2 else []
+            report, _ = self.spec.check([*patience, "--", *self.command])
         violations, passes = len(report["violations"]), None
         if violations:
             with mutant.applied_in(self.native.tree):
