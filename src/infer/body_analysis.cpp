@@ -52,7 +52,7 @@ struct Slicer {
 
 /// The name by which the source knows a variable or field, wherever it is reached from.
 std::string lastName(const Expr& place) {
-  if (place.is(Op::Integer)) return toString(place.value());
+  if (place.is(Op::Integer) || place.is(Op::Null)) return toString(place.value());
   if (place.is(Op::Name) || place.is(Op::Member)) return place.text();
   if (place.operands().empty()) return {};
   const std::string inner = lastName(place[0]);
@@ -121,7 +121,7 @@ void CodeHints::link(const Names& left, const Names& right, bool ordered) {
 }
 
 CodeHints::Names CodeHints::scan(const Expr& expr, const std::vector<Names>& slots) {
-  if (expr.is(Op::Integer)) {
+  if (expr.is(Op::Integer) || expr.is(Op::Null)) {
     constants_.insert(expr.value());
     return {lastName(expr)};
   }
@@ -176,6 +176,13 @@ bool CodeHints::relates(const Expr& a, const Expr& b) const {
   const std::string first = lastName(a);
   const std::string second = lastName(b);
   return links_.contains(std::minmax(first, second));
+}
+
+std::vector<Int> CodeHints::constantsOf(const Expr& leaf) const {
+  std::vector<Int> met;
+  std::ranges::copy_if(constants_, std::back_inserter(met),
+                       [&](Int constant) { return relates(leaf, model::integer(constant)); });
+  return met;
 }
 
 bool CodeHints::orders(const Expr& a, const Expr& b) const {

@@ -40,6 +40,8 @@ public:
   bool mentions(Int constant) const { return constants_.contains(constant); }
   /// Whether the code compares, adds or assigns the two variables, fields or constants.
   bool relates(const model::Expr& a, const model::Expr& b) const;
+  /// The constants that it meets.
+  std::vector<Int> constantsOf(const model::Expr& leaf) const;
   /// Whether it takes their difference or tests their order.
   bool orders(const model::Expr& a, const model::Expr& b) const;
 

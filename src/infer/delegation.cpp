@@ -71,8 +71,10 @@ void suppressDelegated(std::span<Contract> contracts) {
   // Taken before any is suppressed, so that the order of the functions does not matter. A call
   // gives only an unqualified name, so every function of that name must make the promise.
   std::map<std::string, std::set<Expr>> promises;
+  std::set<std::string> branching;
   for (const Contract& contract : contracts) {
     if (contract.kind != Contract::Kind::Function) continue;
+    if (contract.pathsPossible > 1) branching.insert(calledName(contract.name));
     std::set<Expr> own;
     for (const Invariant& line : contract.invariants)
       if (line.role == model::Role::Ensures && !line.when &&
@@ -95,7 +97,16 @@ void suppressDelegated(std::span<Contract> contracts) {
       const auto source = std::ranges::find_if(sources, [&](const std::string& callee) {
         return callee != calledName(contract.name) && promises[callee].contains(line.holds);
       });
-      if (source == sources.end()) continue;
+      if (source == sources.end()) {
+        const bool isOneOutcome = line.holds.is(Op::Eq) && line.holds[1].operands().empty() &&
+                                  isOnlyAbout(model::returned(), line.holds);
+        if (isOneOutcome && branching.contains(sources.front())) {
+          line.suppression = model::Suppression::TooFewSamples;
+          line.reason =
+              "`" + sources.front() + "` has other outcomes that the tests did not give here";
+        }
+        continue;
+      }
       line.suppression = model::Suppression::Implied;
       line.reason = "implied by the postcondition of `" + *source + "`";
     }

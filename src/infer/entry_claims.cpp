@@ -124,6 +124,7 @@ private:
   /// A precondition that makes one of the code's own branches dead is an accident of the tests.
   bool rulesOutABranch(const Surveyed& surveyed) {
     if (surveyed.finding.family == Family::ValueSet) return point_.tests(surveyed.leaves[0]);
+    if (surveyed.leaves.size() == 1 && point_.testsBitsOf(surveyed.leaves[0])) return true;
     const logic::Literal literal = point_.subjects().literal(surveyed.finding.holds, true);
     return std::ranges::any_of(point_.unseen().list(), [&](std::size_t index) {
       return point_[index].cube.excludes(literal) && !point_[index].cube.isContradictory();
@@ -158,7 +159,7 @@ private:
     claim.holds = binary(Op::Ne, logic::withoutOld(value), zero);
     claim.samples = point_.count(claim.routes);
     claim.rank = value.isCall("old") ? 8.5 : 9;
-    if (type.isFloat()) return;
+    if (type.isFloat() || isVettedByCall(value, claim.routes)) return;
     if (point_.tests(value) && !isNeededUntested(value, claim.routes)) return;
 
     std::erase_if(claims_, [&](const Claim& other) { return other.holds == claim.holds; });
@@ -167,6 +168,15 @@ private:
       claims_.push_back(std::move(claim));
     else if (!addGuarded(claim, others | unproven) && unproven.empty())
       claims_.push_back(std::move(claim));
+  }
+
+  /// Whether the code branches on a call that was given the value, and that may have tested it.
+  bool isVettedByCall(const Expr& value, const IndexSet& routes) const {
+    const Route& route = point_[routes.list().front()];
+    return std::ranges::any_of(route.trace.steps, [&](const logic::Step& step) {
+      return !step.statement->callee.empty() && lists(step.inputs, value) &&
+             point_.tests(step.result);
+    });
   }
 
   bool isNeededUntested(const Expr& value, const IndexSet& routes) {

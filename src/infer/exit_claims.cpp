@@ -4,6 +4,7 @@
 #include "infer/compound_claims.h"
 #include "infer/confidence.h"
 #include "infer/output_cases.h"
+#include "infer/unseen_risks.h"
 #include "model/syntax.h"
 
 #include <array>
@@ -19,6 +20,7 @@ using model::Suppression;
 
 constexpr std::size_t kMostReturnedValues = 4;
 constexpr std::size_t kMostClusters = 6;
+constexpr std::size_t kMostConditionsOfACase = 3;
 
 struct Case {
   std::optional<Expr> when;
@@ -71,6 +73,14 @@ std::vector<Case> casesByExit(const ObservedPoint& point) {
   return cases;
 }
 
+bool isOneShortCase(std::span<const Guard> guards, const IndexSet& routes) {
+  if (guards.size() != 1) return false;
+  const Guard& guard = guards.front();
+  return guard.routes == routes && guard.vocabulary != Vocabulary::Internal &&
+         guard.conditions <= kMostConditionsOfACase &&
+         (guard.conditions <= 1 || !guard.when.value().contains(Op::Or));
+}
+
 class ExitClaims {
 public:
   ExitClaims(ObservedPoint& point, GuardFinder& guards, std::span<const Claim> earlier)
@@ -120,8 +130,7 @@ private:
                                        .against = point_.finished() - routes,
                                        .mayUseReturned = false,
                                        .mayUseInternals = false});
-      if (found.size() == 1 && found[0].routes == routes && found[0].conditions <= 3)
-        cases.push_back({found[0].when, routes});
+      if (isOneShortCase(found, routes)) cases.push_back({found[0].when, routes});
     }
     return cases;
   }
@@ -158,12 +167,38 @@ private:
     claim.routes = surveyed.routes;
     claim.rank -= within.when ? 3 : 0;
     judge(claim, surveyed, outputs);
+    if (claim.isShown() && !outputs.empty()) avoidUnseen(claim, outputs);
     keep(std::move(claim));
+  }
+
+  /// Narrows a claim to the paths that ran, or gives it up if that takes too many words.
+  void avoidUnseen(Claim& claim, std::span<const Expr> outputs) {
+    IndexSet risky;
+    for (const Expr& output : outputs) {
+      const UnseenRisks risks(point_, output);
+      risky |= risks.of(claim.holds, claim.routes) & risks.replayed();
+    }
+    if (claim.when) {
+      const logic::Literal known = point_.subjects().literal(*claim.when, true);
+      for (const std::size_t index : risky.list())
+        if (point_[index].cube.excludes(known)) risky.erase(index);
+    }
+    if (risky.empty()) return;
+    const auto found = guards_.find({.wanted = claim.routes,
+                                     .against = point_.finished() - claim.routes,
+                                     .avoided = risky,
+                                     .mayUseReturned = !claim.holds.contains(model::returned())});
+    if (isOneShortCase(found, claim.routes)) {
+
+      claim.when = found[0].when;
+    } else {
+      claim.suppress(Suppression::TooFewSamples, "a path that never ran may break it");
+    }
   }
 
   void keep(Claim claim) {
     if (always_.contains(claim.holds)) return;
-    if (!claim.when) always_.insert(claim.holds);
+    if (claim.routes == point_.finished()) always_.insert(claim.holds);
     if (claim.when && claim.when->contains(Op::Internal))
       claim.suppress(Suppression::Idle, "it holds at only one of the return statements");
     claims_.push_back(std::move(claim));
@@ -200,6 +235,8 @@ private:
                      "it says little more than that this case may leave it alone");
     if (claim.when && family == Family::Bound && outputs[0] != model::returned())
       claim.suppress(Suppression::TooFewSamples, "merely the most extreme value in this case");
+    if (!claim.when && family == Family::NonZero && isLeftToCallees(outputs[0], claim.routes))
+      claim.suppress(Suppression::Idle, "it rests on a callee's success");
     if (std::ranges::any_of(outputs, isRemote))
       claim.suppress(Suppression::Idle, "it is about the insides of a member");
     const bool isSlight = claim.holds[1].is(Op::Integer) && magnitude(claim.holds[1].value()) <= 1;
@@ -212,6 +249,14 @@ private:
       claim.suppress(Suppression::Idle, "nothing here ever changed it");
     if (surveyed.leaves.size() == 1 && isPassedThrough(outputs[0], claim.routes))
       claim.suppress(Suppression::Idle, "it mostly holds what it held on entry");
+  }
+
+  bool isLeftToCallees(const Expr& output, const IndexSet& routes) const {
+    return !point_.point().imported && std::ranges::any_of(routes.list(), [&](std::size_t index) {
+      const logic::Output& own = *point_[index].trace.output(output);
+      const Expr& value = own.value.is(Op::Cast) ? own.value[0] : own.value;
+      return (!own.certain && !output.contains(model::returned())) || value.is(Op::Internal);
+    });
   }
 
   /// An output that some routes leave alone has whatever range the callers gave it.

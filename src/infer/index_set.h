@@ -15,6 +15,11 @@ public:
     words_.resize(std::max(words_.size(), (index / 64) + 1));
     words_[index / 64] |= std::uint64_t{1} << (index % 64);
   }
+  void erase(std::size_t index) {
+    IndexSet one;
+    one.insert(index);
+    *this = *this - one;
+  }
   bool contains(std::size_t index) const { return ((word(index / 64) >> (index % 64)) & 1U) != 0; }
   bool empty() const { return words_.empty(); }
   bool within(const IndexSet& other) const { return (*this - other).empty(); }

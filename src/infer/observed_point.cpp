@@ -251,6 +251,11 @@ bool ObservedPoint::isEntryState(const Expr& timed) const {
   });
 }
 
+bool ObservedPoint::testsBitsOf(const Expr& timed) const {
+  return std::ranges::any_of(
+      tested_, [&](const Expr& subject) { return subject.is(Op::BitAnd) && subject[0] == timed; });
+}
+
 bool ObservedPoint::related(const Expr& a, const Expr& b) const {
   const Expr first = logic::withoutOld(a);
   const Expr second = logic::withoutOld(b);

@@ -66,6 +66,8 @@ public:
   /// Whether the code has a branch on this value, and so expects either outcome.
   bool tests(const model::Expr& timed) const { return tested_.contains(timed); }
 
+  bool testsBitsOf(const model::Expr& timed) const;
+
   /// Whether two timed values meet in the data flow.
   bool related(const model::Expr& a, const model::Expr& b) const;
 

@@ -2,7 +2,7 @@
 
 #include "infer/confidence.h"
 #include "infer/output_values.h"
-#include "logic/simplify.h"
+#include "infer/unseen_risks.h"
 
 #include <cmath>
 
@@ -90,67 +90,6 @@ void absorbSpecialCases(const ObservedPoint& point, std::vector<Cluster>& cluste
     clusters.erase(clusters.begin() + static_cast<std::ptrdiff_t>(at));
   }
 }
-
-/// The unseen routes on which a cluster's value could be wrong.
-class UnseenRisks {
-public:
-  UnseenRisks(const ObservedPoint& point, const Expr& output) : point_(point), output_(output) {
-    std::map<const Variant*, ControlFlow::Influence> influences;
-    for (const std::size_t index : point.finished().list()) {
-      const logic::Output* own = point[index].trace.output(output);
-      if (own != nullptr && !point.unseen().empty() && !influences.contains(point[index].variant))
-        influences.emplace(point[index].variant, point[index].variant->flow.influenceOn(*own));
-    }
-    for (const std::size_t index : point.unseen().list()) {
-      const Route& route = point[index];
-      const auto influence = influences.find(route.variant);
-      if (route.cube.isContradictory() || influence == influences.end()) continue;
-      if (route.trace.path.complete) {
-        whole_.emplace_back(index, valueIfTaken(point, route, output));
-        continue;
-      }
-      const logic::Decision& last = route.trace.decisions.back();
-      if (last.select != nullptr ? influence->second.slots.contains(last.select->slot)
-                                 : influence->second.branches.contains(last.block))
-        departures_.insert(index);
-    }
-  }
-
-  IndexSet of(const Cluster& cluster) const {
-    std::unordered_set<Expr> origins;
-    for (const std::size_t index : cluster.routes.list())
-      origins.insert(valueIfTaken(point_, point_[index], output_));
-    origins.erase(Expr());
-    IndexSet risks = departures_;
-    for (const auto& [index, value] : whole_) {
-      const logic::Output* own = point_[index].trace.output(output_);
-      const bool untrusted = own != nullptr && !own->certain && isCertainOn(cluster);
-      if (untrusted || (!origins.contains(value) && !areSame(point_, value, cluster.holds[1])))
-        risks.insert(index);
-    }
-    return risks;
-  }
-
-  /// Those that were followed to their end, and are not plainly impossible.
-  IndexSet replayed() const {
-    IndexSet routes;
-    for (const auto& [index, value] : whole_) routes.insert(index);
-    return routes;
-  }
-
-private:
-  bool isCertainOn(const Cluster& cluster) const {
-    return std::ranges::all_of(cluster.routes.list(), [this](std::size_t index) {
-      const logic::Output* own = point_[index].trace.output(output_);
-      return own == nullptr || own->certain;
-    });
-  }
-
-  const ObservedPoint& point_;
-  Expr output_;
-  IndexSet departures_;
-  std::vector<std::pair<std::size_t, Expr>> whole_;
-};
 
 bool isUnchanged(const Expr& holds) { return holds[1] == model::old(logic::withoutOld(holds[0])); }
 
@@ -274,7 +213,7 @@ std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr
   std::vector<Claim> claims;
   IndexSet fragments;
   for (const Cluster& cluster : clusters) {
-    const IndexSet risky = risks.of(cluster);
+    const IndexSet risky = risks.of(cluster.holds, cluster.routes);
     const GuardRequest request{.wanted = cluster.routes,
                                .against = point.finished() - cluster.routes - unchecked,
                                .avoided = isUnchanged(cluster.holds) ? risky : risky | unchecked,

@@ -148,9 +148,7 @@ bool isConvincing(const ObservedPoint& point, const Observation& seen, const Fit
       fit.holds[0] != model::returned() && fit.holds[0].contains(model::returned());
   if (isFresh && value.value() == 0 && seen.variety() < kSpareSamples)
     return seen.count() >= 2 * kSamplesForHabit;
-  // A callee's result that never varied is more often a gap in the tests than a rule.
-  const bool isPlain = fit.holds[0] != model::returned() &&
-                       (magnitude(value.value()) <= 1 || point.hints().mentions(value.value()));
+  const bool isPlain = magnitude(value.value()) <= 1 || point.hints().mentions(value.value());
   return seen.variety() >= (isPlain ? kSpareSamples : kSamplesForHabit) &&
          seen.count() >= kSamplesForHabit;
 }
@@ -244,7 +242,10 @@ std::map<std::size_t, OutputValue> valuesOf(const ObservedPoint& point, const Ex
     for (auto& [index, fitted] : fitRoutes(point, routes, output)) {
       // A value that the path stored stands if later steps were seen to leave it alone.
       const logic::Output& own = *point[index].trace.output(output);
-      if (fitted.basis == Basis::Fit || (!values.contains(index) && !own.written))
+      // That a callee always gave one result says more about the tests than about this function.
+      const bool hidesACall =
+          values.contains(index) && own.certain && leavesOf(fitted.holds[1], point.types()).empty();
+      if ((fitted.basis == Basis::Fit && !hidesACall) || (!values.contains(index) && !own.written))
         values.insert_or_assign(index, std::move(fitted));
     }
     for (const std::size_t index : routes.list()) {
@@ -258,12 +259,6 @@ std::map<std::size_t, OutputValue> valuesOf(const ObservedPoint& point, const Ex
     }
   }
   return values;
-}
-
-Expr valueIfTaken(const ObservedPoint& point, const Route& route, const Expr& output) {
-  if (const logic::Output* own = route.trace.output(output))
-    return logic::withoutWrapping(own->value, point.types());
-  return route.trace.untouched.contains(logic::withoutOld(output)) ? entryValueOf(output) : Expr();
 }
 
 } // namespace tacit::infer

@@ -24,7 +24,4 @@ struct OutputValue {
 /// By route. A finished route on which nothing explains the output has no entry.
 std::map<std::size_t, OutputValue> valuesOf(const ObservedPoint& point, const model::Expr& output);
 
-/// What an unseen route would leave in `output`, without wrapping. `Unknown` if it is not certain.
-model::Expr valueIfTaken(const ObservedPoint& point, const Route& route, const model::Expr& output);
-
 } // namespace tacit::infer

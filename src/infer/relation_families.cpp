@@ -99,8 +99,13 @@ void reportWindow(Field& field, Position a, Position b, logic::Interval gap) {
       std::min(spread(a), spread(b)) < 4 * width)
     return;
   const std::array columns{a, b};
-  const bool ample =
-      field.seen().variety(columns) >= kSamplesForHabit && Int{field.seen().count()} >= 5 * width;
+  // Between fields or lengths, a narrow gap mostly reflects the size of the tests.
+  const auto isVariable = [&](Position at) {
+    return logic::withoutOld(field.leaf(at)).is(Op::Name);
+  };
+  const bool ample = (isWritten || width <= 2 || (isVariable(a) && isVariable(b))) &&
+                     field.seen().variety(columns) >= kSamplesForHabit &&
+                     Int{field.seen().count()} >= 5 * width;
   const auto report = [&](Position from, Position to, Int most) {
     if (most == 0 || most == -1) return;
     const Expr difference = binary(Op::Sub, field.leaf(from), field.leaf(to));

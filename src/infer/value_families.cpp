@@ -32,6 +32,25 @@ bool isHabit(const Field& field) {
   return field.variety() >= kSamplesForHabit && field.seen().count() >= 2 * kSamplesForHabit;
 }
 
+constexpr std::string_view kExpectsMore = "the code provides for a value that the tests never gave";
+
+/// Whether the code assigns, returns or tests for a constant that the claim would rule out.
+template <typename Predicate>
+bool expectsOther(const Field& field, Position at, Predicate isRuledOut) {
+  return !field.type(at).isFloat() &&
+         std::ranges::any_of(field.survey().hints.constantsOf(field.leaf(at)), isRuledOut);
+}
+
+/// Of a claim that lists every value.
+std::string_view doubtAboutValues(const Field& field, Position at, bool allCommon) {
+  const std::vector<Int>& values = field.column(at).values;
+  if (!isHabit(field) || !allCommon) return kTooFew;
+  return expectsOther(field, at,
+                      [&](Int constant) { return !std::ranges::binary_search(values, constant); })
+             ? kExpectsMore
+             : "";
+}
+
 bool isSpreadEvenly(const Field& field, Position at) {
   const summary::ColumnFacts& column = field.column(at);
   const Int expected = std::min<Int>((column.max - column.min) / 2, kSamplesForHabit + 2);
@@ -43,6 +62,11 @@ std::string_view doubtAboutBound(const Field& field, Position at, Int bound, Int
   const bool isWide = column.values.empty();
   if (field.variety() < kSpareSamples || (!isWide && (column.values.size() < 3 || !isHabit(field))))
     return kTooFew;
+  // A constant one step beyond may be the end of a range, and -1 or 1 a mere increment.
+  if (expectsOther(field, at, [&](Int constant) {
+        return magnitude(constant) > 1 && (constant - bound) * outward > 1;
+      }))
+    return kExpectsMore;
   // Zero is a natural floor, and -1 a natural "none", but nothing makes them a ceiling of a count.
   if (isNaturalLimit(field, at, bound) && (isWide || outward < 0)) return {};
   const CodeHints& hints = field.survey().hints;
@@ -72,7 +96,7 @@ void findConstants(Field& field) {
       continue;
     }
     field.report(Family::Constant, binary(Op::Eq, field.leaf(at), field.literal(at, value)), {at},
-                 isHabit(field) ? "" : kTooFew);
+                 doubtAboutValues(field, at, true));
   }
 }
 
@@ -95,7 +119,7 @@ void findValueSets(Field& field) {
     }
     // While some value is rare, a further one may yet turn up.
     field.report(Family::ValueSet, model::disjunction(choices), {at},
-                 isHabit(field) && allCommon ? "" : kTooFew);
+                 doubtAboutValues(field, at, allCommon));
   }
 }
 
