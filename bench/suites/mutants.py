@@ -30,6 +30,8 @@ class Verdict:
     changes_output: bool
     run_fails: bool
     violations: int
+    loses_lines: bool
+    """Whether a line that was checked no longer is, which `--strict` reports."""
     passes_tests: bool | None
     """Found out only if there are violations."""
 
@@ -38,7 +40,8 @@ def measure(session: Session) -> Table:
     return Table(
         f"Mutants on lines that the tests reach, run on {DOCUMENTS} documents",
         ["project", "mutants", "of those that change the output: break the spec",
-         "break it or fail", "break the spec but pass the project's tests"],
+         "or fail", "or leave a line unchecked",
+         "break the spec but pass the project's tests"],
         (row(session, name) for name in session.among(PARSERS)),
     )
 
@@ -52,6 +55,10 @@ def row(session: Session, name: str) -> Sequence[str]:
         str(len(verdicts)),
         share(sum(it.violations > 0 for it in changing), len(changing)),
         share(sum(it.violations > 0 or it.run_fails for it in changing), len(changing)),
+        share(
+            sum(it.violations > 0 or it.run_fails or it.loses_lines for it in changing),
+            len(changing),
+        ),
         share(sum(bool(it.passes_tests) for it in caught), len(caught)),
     ]
 
@@ -74,7 +81,9 @@ class Trial:
         self.command = self.documents(self.probed)
         self.output = run(self.command).output
         self.spec = Spec.learned(session, f"mutants-{name}", ["--", *self.command])
-        if self.spec.check(["--", *self.command])[0]["violations"]:
+        report, _ = self.spec.check(["--", *self.command])
+        self.checked = report["checked"]
+        if report["violations"]:
             raise BenchError(f"{name} breaks its spec unmutated; see {self.spec.folder}")
 
     @staticmethod
@@ -126,14 +135,15 @@ class Trial:
                 return None
             alone = run(self.command, check=False)
             # Checking a mutant that hangs would take many times its limit.
-            patience = ["--timeout", "10"] if alone.cpu_seconds > CPU_SECONDS / 2 else []
-            report, _ = self.spec.check([*patience, "--", *self.command])
+            patience = "10" if alone.cpu_seconds > CPU_SECONDS / 2 else "60"
+            report, _ = self.spec.check(["--timeout", patience, "--", *self.command])
         violations, passes = len(report["violations"]), None
         if violations:
             with mutant.applied_in(self.native.tree):
                 passes = self.passes_tests()
         fails = alone.status != 0
-        return Verdict(mutant, fails or alone.output != self.output, fails, violations, passes)
+        changes = fails or alone.output != self.output
+        return Verdict(mutant, changes, fails, violations, report["checked"] < self.checked, passes)
 
     def verdicts(self, count: int) -> Iterator[Verdict]:
         """Each is also written to verdicts.jsonl, beside the spec."""

@@ -83,7 +83,8 @@ function push(s, item)
         }
         for message, arguments in wrong_calls.items():
             self.assertIn(message, self.call("tacit", "check", *arguments, status=2).stderr)
-        self.build(edited(SHOP, ("seen += sell(between(0, 9), between(1, 99));", "")))
+        self.build(edited(SHOP, ("int main", "int idle(int n) { return n; }\nint main")))
+        self.add_to_spec("function idle\n  ensures return == n")
         self.assertIn("it never ran", [it["why"] for it in self.check(status=0)["unchecked"]])
         self.check("--strict", status=1)
 

@@ -35,7 +35,6 @@ REFACTORINGS = {
         if (top < 0) return 0; *item = s->items[top]; s->size = top; return 1;""")],
     "for to while": [("for (int i = 0; i < n; i++) sum += prices[i];",
                       "int i = 0; while (i < n) { sum = prices[i] + sum; ++i; }")],
-    "loop reversed": [("int i = 0; i < n; i++", "int i = n - 1; i >= 0; i--")],
     "loop added before another": [("  int sum = 0;\n", """  int sum = 0;
         for (int i = 0; i < n; i += 2) if (prices[i] < 0) abort();\n""")],
     "enumerators reordered": [("LOW, MIDDLE, HIGH", "HIGH, LOW, MIDDLE")],
@@ -47,6 +46,7 @@ REFACTORINGS = {
 
 # These leave lines of the function with nothing, or with two things, to stand for.
 LOSSY = {
+    "total": ("int i = 0; i < n; i++", "int i = n - 1; i >= 0; i--"),
     "order": renamed("order", a="b", b="a"),
     "digits": with_body("digits", 'return snprintf(NULL, 0, "%u", number);'),
 }
