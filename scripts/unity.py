@@ -30,7 +30,9 @@ def parsing_flags(command: str) -> list[tuple[str, ...]]:
     flags: list[tuple[str, ...]] = []
     words = iter(shlex.split(command))
     for word in words:
-        if word in FLAGS_WITH_VALUE:
+        if word == "-Xclang":  # CMake names a precompiled header this way.
+            next(words)
+        elif word in FLAGS_WITH_VALUE:
             flags.append((word, next(words)))
         elif word.startswith(FLAG_PREFIXES):
             flags.append((word,))

@@ -78,7 +78,7 @@ std::vector<BodyBuilder::Vertex> BodyBuilder::inOrder() const {
     Vertex vertex;
     llvm::SmallVector<BasicBlock*, 2> pending;
   };
-  const Vertex start = vertexFor(region_.head);
+  Vertex start = vertexFor(region_.head);
   std::vector<Vertex> order;
   std::set<Vertex> seen{start};
   std::vector<Visit> stack{{start, targetsOf(start)}};
@@ -91,7 +91,7 @@ std::vector<BodyBuilder::Vertex> BodyBuilder::inOrder() const {
     }
     // What is visited first comes last, so this keeps `then` before `else`, and cases in order.
     const bool isBranch = isa<llvm::BranchInst>(stack.back().vertex->getTerminator());
-    const Vertex next = vertexFor(isBranch ? pending.front() : pending.back());
+    Vertex next = vertexFor(isBranch ? pending.front() : pending.back());
     pending.erase(isBranch ? pending.begin() : pending.end() - 1);
     if (seen.insert(next).second) stack.push_back({next, targetsOf(next)});
   }
@@ -132,6 +132,12 @@ void BodyBuilder::endWithReturn(llvm::ReturnInst& end, Node& node) {
   node.block.end = End::Return;
   const DIType* type = resultTypeOf(subject_.clone);
   Value* result = end.getReturnValue();
+  if (result != nullptr && comesInPieces(subject_.clone)) {
+    const model::SlotId whole = draft_.newSlot();
+    node.steps.push_back(
+        {model::Load{whole, model::returned(), {scalarClass(integerType(128, true)), 0}}});
+    node.block.value = model::slot(whole);
+  }
   if (result == nullptr || !represents(result->getType(), type) || isReference(type)) return;
   const Term value = lifter_.assigned(result, type);
   subject_.flows.unite(subject_.flows.of(Flows::Source::Returned, 0), value.flow);
@@ -217,8 +223,8 @@ void BodyBuilder::stepOver(const Region& inner, Node& node, llvm::ArrayRef<Basic
 void BodyBuilder::build() {
   const std::vector<Vertex> order = inOrder();
   std::map<Vertex, model::BlockId> ids;
-  for (const Vertex vertex : order) ids.emplace(vertex, ids.size());
-  for (const Vertex vertex : order) {
+  for (Vertex vertex : order) ids.emplace(vertex, ids.size());
+  for (Vertex vertex : order) {
     Node& node = draft_.nodes.emplace_back();
     const auto targets = targetsOf(vertex);
     for (BasicBlock* target : targets) node.block.successors.push_back(ids.at(vertexFor(target)));

@@ -161,8 +161,10 @@ void FunctionPlanner::planReturnedRecord(const DIType* type) {
   std::vector<Cell> cells = cellsOf(subject_, {model::returned(), type});
   cells.resize(std::min(cells.size(), kMostPerValue));
   for (llvm::Argument& argument : subject_.clone.args())
-    if (argument.hasStructRetAttr())
-      return add(directGroup(Time::Exit, std::move(cells), &argument));
+    if (argument.hasStructRetAttr()) {
+      add(directGroup(Time::Exit, std::move(cells), &argument));
+      return;
+    }
   // In registers, a record has the layout that it has in memory, unless it starts with a gap.
   llvm::Type* machine = subject_.clone.getReturnType();
   const std::uint64_t bytes =
@@ -184,10 +186,13 @@ void FunctionPlanner::planReturnedPointee(const DIType* pointee) {
 
 void FunctionPlanner::planResult() {
   const DIType* type = resultTypeOf(subject_.clone);
-  if (asRecord(type) != nullptr) return planReturnedRecord(type);
+  if (asRecord(type) != nullptr) {
+    planReturnedRecord(type);
+    return;
+  }
   const auto scalar = scalarOf(type);
   if (!scalar) return;
-  const bool isInPieces = scalar->bits == 128 && subject_.clone.getReturnType()->isStructTy();
+  const bool isInPieces = comesInPieces(subject_.clone);
   if (!isInPieces && !represents(subject_.clone.getReturnType(), type)) return;
   const Flow flow = subject_.flows.of(Flows::Source::Returned, 0);
 

@@ -260,8 +260,10 @@ bool Lifter::storeBitField(StoreInst& store, const Term& pointer) {
 }
 
 void Lifter::visitLoad(LoadInst& load) {
-  if (const Variable* variable = subject_.variables.readBy(&load))
-    return readVariable(load, *variable);
+  if (const Variable* variable = subject_.variables.readBy(&load)) {
+    readVariable(load, *variable);
+    return;
+  }
   Value* address = load.getPointerOperand();
   const Term pointer = term(address);
   if (load.isSimple() && loadBitField(load, pointer)) return;
@@ -286,7 +288,10 @@ void Lifter::visitLoad(LoadInst& load) {
 void Lifter::visitStore(StoreInst& store) {
   Value* address = store.getPointerOperand();
   const Variable* variable = subject_.variables.at(address);
-  if (variable != nullptr && variable->inRegister) return assignVariable(store, *variable);
+  if (variable != nullptr && variable->inRegister) {
+    assignVariable(store, *variable);
+    return;
+  }
   const Term pointer = term(address);
   if (pointer.expr == addressOf(model::name("errno"))) return;
   if (store.isSimple() && storeBitField(store, pointer)) return;

@@ -217,9 +217,8 @@ Term Lifter::compare(llvm::CmpInst& comparison) {
     return truthTerm(a.expr.is(Op::Null)
                          ? model::binary(model::mirroredComparison(op), b.expr, a.expr)
                          : model::binary(op, a.expr, b.expr));
-  const Signedness signedness = comparison.isEquality() ? Signedness::Either
-                                : comparison.isSigned() ? Signedness::Signed
-                                                        : Signedness::Unsigned;
+  Signedness signedness = comparison.isSigned() ? Signedness::Signed : Signedness::Unsigned;
+  if (comparison.isEquality()) signedness = Signedness::Either;
   return instrument::comparison(op, a, b, left->getType()->getIntegerBitWidth(), signedness);
 }
 

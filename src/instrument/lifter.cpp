@@ -58,12 +58,20 @@ void Lifter::lift(BasicBlock& block, Node& node) {
 }
 
 void Lifter::visit(Instruction& instruction) {
-  if (auto* load = dyn_cast<LoadInst>(&instruction)) return visitLoad(*load);
-  if (auto* store = dyn_cast<StoreInst>(&instruction)) return visitStore(*store);
-  if (auto* call = dyn_cast<CallBase>(&instruction)) return visitCall(*call);
-  if (isa<AllocaInst>(instruction)) return;
-  auto* select = dyn_cast<llvm::SelectInst>(&instruction);
-  if (select != nullptr && isRecordable(select->getType())) return visitSelect(*select);
+  if (auto* load = dyn_cast<LoadInst>(&instruction))
+    visitLoad(*load);
+  else if (auto* store = dyn_cast<StoreInst>(&instruction))
+    visitStore(*store);
+  else if (auto* call = dyn_cast<CallBase>(&instruction))
+    visitCall(*call);
+  else if (auto* select = dyn_cast<llvm::SelectInst>(&instruction);
+           select && isRecordable(select->getType()))
+    visitSelect(*select);
+  else if (!isa<AllocaInst>(instruction))
+    visitOperator(instruction);
+}
+
+void Lifter::visitOperator(Instruction& instruction) {
   std::optional<Term> result = pure(llvm::cast<llvm::Operator>(instruction));
   if (!result) {
     const Effects effects = subject_.module.effects.of(instruction, subject_.original);

@@ -45,6 +45,7 @@ private:
 
   // lifter.cpp
   void visit(Instruction& instruction);
+  void visitOperator(Instruction& instruction);
   void visitPhi(llvm::PHINode& phi);
   void visitSelect(llvm::SelectInst& select);
   Term merged(llvm::Type* type, std::vector<Term>& terms);

@@ -3,6 +3,8 @@
 #include "model/syntax.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 namespace tacit::instrument {
 namespace {
@@ -146,13 +148,10 @@ Term comparison(Op op, Term left, Term right, unsigned bits, Signedness signedne
 }
 
 Term integerFrom(const Expr& other, unsigned bits, bool isSigned) {
-  const char* keyword = bits <= 8    ? "char"
-                        : bits <= 16 ? "short"
-                        : bits <= 32 ? "int"
-                        : bits <= 64 ? "long"
-                                     : "__int128";
-  const char* sign = !isSigned ? "unsigned " : bits <= 8 ? "signed " : "";
-  return {model::cast(std::string(sign) + keyword, other), integerType(bits, isSigned)};
+  constexpr std::array kKeywords{"char", "short", "int", "long", "__int128"};
+  std::string name = kKeywords.at(std::bit_width((bits - 1) / 8));
+  if (!isSigned || bits <= 8) name.insert(0, isSigned ? "signed " : "unsigned ");
+  return {model::cast(name, other), integerType(bits, isSigned)};
 }
 
 model::Type commonType(const std::vector<Term>& terms, unsigned bits) {

@@ -35,6 +35,10 @@ const DIType* resultTypeOf(const Function& function) {
   return types.size() == 0 ? nullptr : types[0];
 }
 
+bool comesInPieces(const Function& function) {
+  return function.getReturnType()->isStructTy() && scalarOf(resultTypeOf(function));
+}
+
 Variables::Variables(Function& function, TypeIndex& types) : function_(function) {
   for (Instruction& instruction : llvm::instructions(function))
     if (isa<AllocaInst>(instruction)) add(&instruction);
@@ -132,7 +136,8 @@ void Variables::solveDataFlow() const {
       if (!writes.test(variable->index)) reads.set(variable->index);
     }
   }
-  for (bool changed = true; std::exchange(changed, false);) {
+  for (bool changed = true; changed;) {
+    changed = false;
     for (const BasicBlock* block : order) {
       llvm::BitVector after = assigned_[block];
       after |= stored[block];

@@ -73,5 +73,7 @@ private:
 bool changes(const Regions& regions, const Region& region, const Variable& variable);
 
 const DIType* resultTypeOf(const Function& function);
+/// Whether the result is an integer so wide that it is returned as a record is.
+bool comesInPieces(const Function& function);
 
 } // namespace tacit::instrument
