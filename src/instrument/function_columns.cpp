@@ -21,10 +21,19 @@ void addCell(std::vector<Cell>& cells, const Cell& cell, std::size_t most) {
     cells.push_back(cell);
 }
 
-/// Whether the pointer, or one into the same object, is an argument of some call.
-bool isHandedOn(const Value* pointer) {
-  return llvm::any_of(pointer->users(), [](const llvm::User* user) {
-    return isa<CallBase>(user) || (isa<llvm::GEPOperator>(user) && isHandedOn(user));
+using CallTest = llvm::function_ref<bool(const CallBase&)>;
+
+/// Whether the pointer, or one into the same object, is an argument of a call that passes `test`.
+bool isHandedTo(const Value* pointer, CallTest test) {
+  return llvm::any_of(pointer->users(), [&](const llvm::User* user) {
+    if (const auto* call = dyn_cast<CallBase>(user)) return test(*call);
+    return isa<llvm::GEPOperator>(user) && isHandedTo(user, test);
+  });
+}
+
+bool isHandedTo(const Variable& pointer, CallTest test) {
+  return llvm::any_of(pointer.storage->users(), [&](const llvm::User* use) {
+    return isa<LoadInst>(use) && isHandedTo(use, test);
   });
 }
 
@@ -51,6 +60,7 @@ private:
   std::vector<Cell> touchedCells(const Value* root, std::size_t most) const;
   std::vector<Cell> changeable(std::vector<Cell> cells) const;
   bool readsFirst(const Value* root) const;
+  bool initialises(const Variable& parameter, llvm::ArrayRef<Cell> fields) const;
   void addHandedCells(const Variable& parameter, llvm::ArrayRef<Cell> all,
                       std::vector<Cell>& cells);
   void planPointee(const Variable& parameter);
@@ -90,11 +100,23 @@ bool FunctionPlanner::readsFirst(const Value* root) const {
   });
 }
 
+/// Whether the function is what C has for a constructor: it writes most fields and reads none.
+bool FunctionPlanner::initialises(const Variable& parameter, llvm::ArrayRef<Cell> fields) const {
+  const auto isWritten = [&](const Cell& cell) { return effects_.isSeenToWrite(cell.alias); };
+  const auto mayRead = [](const CallBase& call) {
+    const Function* callee = calleeOf(call);
+    return callee == nullptr ||
+           (shortNameOf(*callee) != "memset" && shortNameOf(*callee) != "bzero");
+  };
+  const auto written = static_cast<std::size_t>(llvm::count_if(fields, isWritten));
+  return !isConst(pointeeOf(parameter.type)) && 2 * written > fields.size() &&
+         !readsFirst(parameter.storage) && !isHandedTo(parameter, mayRead);
+}
+
 void FunctionPlanner::addHandedCells(const Variable& parameter, llvm::ArrayRef<Cell> all,
                                      std::vector<Cell>& cells) {
-  const auto handsOn = [](const llvm::User* use) { return isa<LoadInst>(use) && isHandedOn(use); };
-  if (isConst(pointeeOf(parameter.type)) || llvm::none_of(parameter.storage->users(), handsOn))
-    return;
+  const auto anyCall = [](const CallBase&) { return true; };
+  if (isConst(pointeeOf(parameter.type)) || !isHandedTo(parameter, anyCall)) return;
   for (const Cell& cell : all)
     if (effects_.isSeenToWrite(cell.alias)) addCell(cells, cell, kMostPerObject);
   if (all.size() > kLargestSmallObject) return;
@@ -120,11 +142,7 @@ void FunctionPlanner::planPointee(const Variable& parameter) {
   auto view = draft_.point.views.empty() && !all.empty() ? viewThrough(subject_, parameter, object)
                                                          : std::nullopt;
   if (view) {
-    const auto isWritten = [&](const Cell& cell) { return effects_.isSeenToWrite(cell.alias); };
-    // Such a function may be the one that initialises the object.
-    if (!subject_.isCxx && isSteady && llvm::any_of(all, isWritten) &&
-        !readsFirst(parameter.storage))
-      view->onEntry = false;
+    if (!subject_.isCxx && isSteady && initialises(parameter, all)) view->onEntry = false;
     all = fieldsOfView(std::move(all));
     uniteFieldsOfView(subject_.flows, all);
     for (const Cell& cell : all) {
