@@ -21,6 +21,11 @@ Claim fromCompound(const Found& found, model::Role role, double rank) {
   return claim;
 }
 
+bool saysElementsStay(const model::Expr& claim) {
+  if (!claim.isCall("forall") || !claim[3].is(model::Op::Eq)) return false;
+  return logic::withoutOld(claim[3][0]) == logic::withoutOld(claim[3][1]);
+}
+
 /// Each build of a point is summarised alone, so a claim stands only if every one makes it.
 void keepCommon(std::optional<std::vector<Claim>>& common, std::vector<Claim> next) {
   if (!common) {
@@ -50,6 +55,8 @@ std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& ro
     for (const SequenceClaim& found : inferSequences(*variant.summary, groups)) {
       claims.push_back(fromCompound(found, found.role, 8.5));
       if (asEnsured) claims.back().holds = found.ensured;
+      if (!point.isLoop() && saysElementsStay(found.holds))
+        claims.back().suppress(Suppression::Idle, "it says only that some elements stay");
       claims.back().when = found.when;
       claims.back().routes = routes;
     }

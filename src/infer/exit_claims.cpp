@@ -141,9 +141,10 @@ private:
       return !leaf.isCall("old") || (!leaf[0].isCall("old") && !overwritten_.contains(leaf));
     };
     for (const Surveyed& surveyed : surveyRoutes(point_, within.routes, all)) add(surveyed, within);
-    if (!within.when) return;
+    // Split by path, the rows are too few for the many claims that elements allow.
+    if (!within.byReturned) return;
     for (Claim& claim : sequenceClaims(point_, within.routes, /*asEnsured=*/true)) {
-      if (claim.role != Role::Ensures && !within.byReturned) continue;
+
       claim.role = Role::Ensures;
       claim.when = within.when;
       keep(std::move(claim));

@@ -172,9 +172,7 @@ std::vector<Expr> outputsOf(const ObservedPoint& point) {
   return outputs;
 }
 
-bool isRemote(const Expr& place) {
-  return place.is(Op::Member) && place[0].is(Op::Member) && place[0][0].is(Op::Member);
-}
+bool isRemote(const Expr& place) { return place.is(Op::Member) && place[0].is(Op::Member); }
 
 bool isBehindNull(const Route& route, const Expr& leaf) {
   if (route.variant->summary->point->imported) return true;
@@ -225,6 +223,9 @@ std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr
         claim.suppress(Suppression::Idle, "nothing here ever changed it");
       if (isUnchanged(claim.holds) && guard.vocabulary == Vocabulary::Internal)
         claim.suppress(Suppression::Idle, "says only where nothing happens, by internal values");
+      if (isRemote(output) && cluster.basis == Basis::Fit && cluster.holds[1].is(Op::Integer) &&
+          cluster.holds[1].value() != 0)
+        claim.suppress(Suppression::Idle, "it is about the insides of a member");
       if (merelyNames(point, cluster) || output.contains(Op::Internal) ||
           (guard.when && readsMemoryAgain(point, guard, *guard.when)))
         claim.suppress(Suppression::Idle, "it speaks only of values from inside");

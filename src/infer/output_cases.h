@@ -13,7 +13,7 @@ std::vector<model::Expr> outputsOf(const ObservedPoint& point);
 /// The claims that give the exact value of `output`.
 std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const model::Expr& output);
 
-/// Whether a place lies so deep in an object that it is some callee's business.
+/// Whether a place lies inside a member, and so is the business of that member's own operations.
 bool isRemote(const model::Expr& place);
 
 /// Whether `leaf` is missing from a route only because a pointer on the way to it was null, which

@@ -210,9 +210,13 @@ void findOrders(Field& field) {
     for (const Position first : std::span(leading).first(second)) {
       const model::Type& a = field.type(first);
       const model::Type& b = field.type(leading[second]);
-      const bool hasTruthValue =
-          a.kind == model::Type::Kind::Bool || b.kind == model::Type::Kind::Bool;
-      if (a.isPointer() == b.isPointer() && a.isFloat() == b.isFloat() && !hasTruthValue)
+      const auto isUnordered = [](const model::Type& type) {
+        return type.kind == model::Type::Kind::Bool || type.kind == model::Type::Kind::Enum;
+      };
+      const bool unordered =
+          (isUnordered(a) || isUnordered(b)) &&
+          !field.survey().hints.orders(field.leaf(first), field.leaf(leading[second]));
+      if (a.isPointer() == b.isPointer() && a.isFloat() == b.isFloat() && !unordered)
         comparePair(field, first, leading[second]);
     }
   }

@@ -171,9 +171,16 @@ void findCongruences(Field& field) {
     // People favour round numbers, so evenness needs more evidence than chance alone would ask.
     const std::size_t needed =
         column.modulus == 2 || column.modulus % 5 == 0 ? kSamplesForHabit : kSpareSamples + 1;
+    const bool isAlignment =
+        rest == 0 && column.modulus > 2 && (column.modulus & (column.modulus - 1)) == 0;
+    const bool isMeant = !logic::withoutOld(field.leaf(at)).is(Op::Member) || isAlignment ||
+                         field.survey().hints.mentions(column.modulus);
     const Expr remainder = binary(Op::Rem, value, model::integer(column.modulus));
     field.report(Family::Congruence, binary(Op::Eq, remainder, model::integer(shift ? 0 : rest)),
-                 {at}, field.seen().variety({&at, 1}) >= needed ? "" : kTooFew);
+                 {at},
+                 field.seen().variety({&at, 1}) < needed ? kTooFew
+                 : isMeant                               ? ""
+                           : "it reflects how the field happened to grow");
   }
 }
 

@@ -101,6 +101,8 @@ void Subjects::describe(Subject& subject, const Linear& sum) const {
 Literal Subjects::compare(const Expr& left, Op op, const Expr& right) {
   if (sortOf(left, types_) == Sort::Float || sortOf(right, types_) == Sort::Float)
     return compareFloats(left, op, right);
+  if (left.is(Op::Cast) && right.is(Op::Null) && sortOf(left[0], types_) == Sort::Pointer)
+    return compare(left[0], op, right);
   if (left.is(Op::BitXor) && right == model::integer(0) && (op == Op::Eq || op == Op::Ne))
     return compare(left[0], op, left[1]);
   Linear sum = differenceOf(left, right, types_);

@@ -213,8 +213,9 @@ Expr literalOf(Int value, const Type& type) {
   if (type.isPointer() && value == 0) return null();
   if (type.kind == Type::Kind::Bool && (value == 0 || value == 1))
     return integer(value, value == 1 ? "true" : "false");
-  // An unsigned char is as often a small count as a control character.
-  const bool isControl = type.isSigned && (value == 0 || (value >= '\b' && value <= '\r'));
+  // An unsigned char is as often a small count as one of the rarer control characters.
+  const bool isControl = value == '\t' || value == '\n' || value == '\r' ||
+                         (type.isSigned && (value == 0 || (value >= '\b' && value <= '\f')));
   if (type.kind == Type::Kind::Char && ((value >= ' ' && value <= '~') || isControl))
     return integer(value, quotedText(std::string(1, static_cast<char>(value)), '\''));
   if (type.enumerators)
