@@ -1,6 +1,6 @@
-"""Groups the build's sources into one file per library or program, for clang-tidy.
+"""Groups the build's sources into a few large files, for clang-tidy.
 
-Nearly all of clang-tidy's time goes on the headers, which such files share.
+Nearly all of clang-tidy's time goes on the system's headers, which it reads once for each file.
 """
 
 import json
@@ -13,6 +13,11 @@ from pathlib import Path
 # A file that names this includes itself once for each instruction set, so it stands alone.
 SELF_INCLUSION = "HWY_TARGET_INCLUDE"
 TARGET = re.compile(r"CMakeFiles/([^/]+)\.dir/")
+# The targets that are read together. Each folder has its own namespace, so their names stay apart.
+BATCHES = {
+    "unit-tests": re.compile(r"test_\w+"),
+    "libraries": re.compile(r"tacit_(?!pass|runtime)\w+"),
+}
 FLAGS_WITH_VALUE = {"-isystem", "-include"}
 # Warnings are the build's business.
 FLAG_PREFIXES = ("-I", "-D", "-std=", "-fno-")
@@ -39,18 +44,27 @@ def parsing_flags(command: str) -> list[tuple[str, ...]]:
     return flags
 
 
+def unit_name(root: Path, source: Path, command: str) -> str:
+    if source.suffix != ".cpp" or SELF_INCLUSION in source.read_text(errors="replace"):
+        return str(source.relative_to(root))
+    target = TARGET.findall(command)[0]
+    for batch, targets in BATCHES.items():
+        if targets.fullmatch(target):
+            return batch
+    return str(source.parent.relative_to(root) / target)
+
+
 def units(root: Path, build: Path, wanted: set[Path]) -> list[Unit]:
     """Writes the unity files for those of the `wanted` files that the build compiles."""
     database = json.loads((build / "compile_commands.json").read_text())
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in database}
     groups: dict[str, list[Path]] = defaultdict(list)
     for source in sorted(wanted & commands.keys()):
-        alone = source.suffix != ".cpp" or SELF_INCLUSION in source.read_text(errors="replace")
-        part = source.name if alone else TARGET.findall(commands[source])[0]
-        groups[str(source.parent.relative_to(root) / part)].append(source)
+        groups[unit_name(root, source, commands[source])].append(source)
 
     result = []
-    for name, sources in groups.items():
+    # The largest go first, so that the cores finish together.
+    for name, sources in sorted(groups.items(), key=lambda group: -len(group[1])):
         flags = dict.fromkeys(flag for file in sources for flag in parsing_flags(commands[file]))
         file = sources[0] if len(sources) == 1 else write_unity(build / "lint" / name, sources)
         result.append(Unit(name, file, [word for flag in flags for word in flag]))
