@@ -27,10 +27,9 @@ class Spec:
 
     def check(self, runs: Command) -> tuple[Report, Usage]:
         report = self.folder / "report.json"
-        command: Command = [
-            *(self.session.tacit.program(), "check", "--spec", self.folder / "tacit.spec"),
-            *("--format", "json", "-o", report, "-j", str(self.session.jobs), *runs),
-        ]
+        spec = self.folder / "tacit.spec"
+        options: Command = ["--format", "json", "-o", report, "-j", str(self.session.jobs)]
+        command: Command = [self.session.tacit.program(), "check", "--spec", spec, *options, *runs]
         usage = run(command, check=False)
         if usage.status not in (0, 1):
             raise BenchError(describe_failure(command, None, usage))

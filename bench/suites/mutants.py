@@ -102,7 +102,7 @@ class Trial:
 
     def lines_reached(self) -> dict[str, set[int]]:
         own = {it.name for glob in self.native.own_files for it in self.native.tree.glob(glob)}
-        reached = defaultdict(set)
+        reached: dict[str, set[int]] = defaultdict(set)
         for counts in self.native.tree.rglob("*.gcda"):
             listing = run(["llvm-cov-19", "gcov", "--stdout", counts], cwd=counts.parent).output
             for part in listing.decode("latin-1").split("0:Source:")[1:]:
