@@ -7,12 +7,14 @@ import json
 import re
 import shlex
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 # A file that names this includes itself once for each instruction set, so it stands alone.
 SELF_INCLUSION = "HWY_TARGET_INCLUDE"
 TARGET = re.compile(r"CMakeFiles/([^/]+)\.dir/")
+INCLUDE = re.compile(r'#include "(.+)"')
 # The targets that are read together. Each folder has its own namespace, so their names stay apart.
 BATCHES = {
     "unit-tests": re.compile(r"test_\w+"),
@@ -44,6 +46,21 @@ def parsing_flags(command: str) -> list[tuple[str, ...]]:
     return flags
 
 
+def compile_commands(root: Path, build: Path) -> Iterator[tuple[Path, str]]:
+    """Each source with its command, whether the build compiles it alone or in a unity file."""
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        file = Path(entry["file"]).resolve()
+        if file.parent.name != "Unity":
+            yield file, entry["command"]
+            continue
+        # The fuzzers compile other folders' sources again, with flags of their own.
+        home = root / file.parents[3].relative_to(build.resolve())
+        for name in INCLUDE.findall(file.read_text()):
+            source = Path(name).resolve()
+            if source.parent == home:
+                yield source, entry["command"]
+
+
 def unit_name(root: Path, source: Path, command: str) -> str:
     if source.suffix != ".cpp" or SELF_INCLUSION in source.read_text(errors="replace"):
         return str(source.relative_to(root))
@@ -56,8 +73,7 @@ def unit_name(root: Path, source: Path, command: str) -> str:
 
 def units(root: Path, build: Path, wanted: set[Path]) -> list[Unit]:
     """Writes the unity files for those of the `wanted` files that the build compiles."""
-    database = json.loads((build / "compile_commands.json").read_text())
-    commands = {Path(entry["file"]).resolve(): entry["command"] for entry in database}
+    commands = dict(compile_commands(root, build))
     groups: dict[str, list[Path]] = defaultdict(list)
     for source in sorted(wanted & commands.keys()):
         groups[unit_name(root, source, commands[source])].append(source)
