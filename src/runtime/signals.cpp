@@ -55,7 +55,8 @@ bool isFunction(sighandler_t handler) {
 
 template <class To, class From>
 To castHandler(From handler) {
-  return reinterpret_cast<To>(reinterpret_cast<void*>(handler));
+  // The compiler accepts a cast between function types only by way of this one.
+  return reinterpret_cast<To>(reinterpret_cast<void (*)()>(handler));
 }
 
 /// A handler of one parameter ignores the other two, as when the kernel calls it.

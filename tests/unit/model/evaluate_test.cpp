@@ -68,7 +68,7 @@ TEST(Evaluate, ReadsSequencesAtTheRightTime) {
   expectAll(true,
             {"forall(k, 0, n, a[k] == old(a[2 - k]))", "old(a[n]) == 1", "old(n + old(n)) == 9",
              "exists(k, 0, len(a), a[k] == 3)", "forall(k, 0, 0, absent)", "*a == 1",
-             "strlen(s) == 2", "s == \"h\\351\"", "strcmp(s, \"ha\") > 0", "head[n - 2].value == 6",
+             "strlen(s) == 2", R"(s == "h\351")", "strcmp(s, \"ha\") > 0", "head[n - 2].value == 6",
              "exists(k, 0, 1, t[k + 1].key == 9)", "forall(k, 0, 1, forall(k, 2, n, a[k] == 3))"},
             recorded);
   expectAll(std::nullopt, {"a[3]", "a[-1]", "forall(k, 0, 4, a[k] > 0)"}, recorded);

@@ -66,7 +66,7 @@ TEST(Syntax, PrintsWhatAPersonWrote) {
            "ns::Pool<int>::größe",
            "::g",
            "`speed (km/h)` > 0",
-           "strcmp(s, \"a\\tb\\377\") == 0",
+           R"(strcmp(s, "a\tb\377") == 0)",
            "true",
            "-170141183460469231731687303715884105728",
        })
