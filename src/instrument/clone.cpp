@@ -198,7 +198,7 @@ void addDispatch(Function& original, Function& clone, llvm::Constant* flag) {
   BasicBlock* plain = entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca());
   for (Instruction& instruction : llvm::make_early_inc_range(*plain))
     if (auto* local = dyn_cast<AllocaInst>(&instruction);
-        local && isa<ConstantInt>(local->getArraySize()))
+        local != nullptr && isa<ConstantInt>(local->getArraySize()))
       local->moveBefore(entry.getTerminator());
   BasicBlock* probed = BasicBlock::Create(original.getContext(), "", &original);
   Instruction* jump = entry.getTerminator();

@@ -109,7 +109,7 @@ std::optional<std::uint64_t> offsetOfWord(const DIType* type, StringRef names) {
 
 const DIType* firstTypeArgument(const DICompositeType& record) {
   const auto arguments = record.getTemplateParams();
-  return arguments.size() == 0 ? nullptr : arguments[0]->getType();
+  return arguments.empty() ? nullptr : arguments[0]->getType();
 }
 
 std::optional<std::uint64_t> extentOf(const DICompositeType& record) {

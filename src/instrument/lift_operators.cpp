@@ -132,7 +132,7 @@ std::optional<Term> Lifter::pointerDifference(llvm::Operator& operation) {
   const Term a = term(left);
   const Term b = term(right);
   const Flow pointers = subject_.flows.unite(a.flow, b.flow);
-  Term result{places_.difference(a, b, size), integerType(64, true)};
+  Term result{Places::difference(a, b, size), integerType(64, true)};
   if (pointers != kNoFlow) result.flow = subject_.flows.of(Flows::Source::Index, pointers);
   return result.isKnown() ? std::optional(result) : std::nullopt;
 }
@@ -161,7 +161,7 @@ std::optional<Term> Lifter::conversion(llvm::Operator& operation) {
     return std::nullopt;
   const bool keepsTruth =
       opcode == Instruction::ZExt || opcode == Instruction::SExt || opcode == Instruction::Trunc;
-  const Term value = keepsTruth ? term(operand) : number(operand);
+  Term value = keepsTruth ? term(operand) : number(operand);
   if (!value.isKnown()) return Term{};
   if (value.isTruth) return value;
   Term result;

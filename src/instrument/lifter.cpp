@@ -143,7 +143,7 @@ Term Lifter::term(Value* value) {
 }
 
 Term Lifter::number(Value* value) {
-  const Term truth = term(value);
+  Term truth = term(value);
   if (!truth.isTruth) return truth;
   const auto [entry, isNew] = numbers_.try_emplace(value);
   if (!isNew) return entry->second;
@@ -194,7 +194,7 @@ Term Lifter::constant(llvm::Constant& constant) {
                                            : types.describe(variable->getValueType())});
 }
 
-Term Lifter::addressOfVariable(const Variable& variable) {
+Term Lifter::addressOfVariable(const Variable& variable) const {
   if (variable.isResult && draft_.region->kind == Region::Kind::Function)
     return pointerTo({model::returned(), variable.type});
   return variable.isHidden() ? Term{} : pointerTo({model::name(variable.name), variable.type});

@@ -50,7 +50,7 @@ private:
   void visitSelect(llvm::SelectInst& select);
   Term merged(llvm::Type* type, std::vector<Term>& terms);
   Term constant(llvm::Constant& constant);
-  Term addressOfVariable(const Variable& variable);
+  Term addressOfVariable(const Variable& variable) const;
   Term guessType(const Value& value);
   Term temporary(Term prototype, Expr label);
   Term opaque(Instruction& instruction, Term prototype, const std::string& stem,

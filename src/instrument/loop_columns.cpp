@@ -36,8 +36,11 @@ private:
   bool isArithmeticOnly() const;
   bool hasValue(const Variable& variable) const;
   void addSources(const Value* value, llvm::SetVector<const Variable*>& found) const;
+  void addStartingSources(const llvm::SetVector<const Variable*>& used,
+                          llvm::SetVector<const Variable*>& found) const;
   llvm::SetVector<const Variable*> byRelevance() const;
   bool isSafeToRead(const Touch& touch) const;
+  void addCells(Value* root, std::vector<Cell> cells);
   bool claim(const Expr& meaning) { return meanings_.insert(meaning).second; }
 
   Subject& subject_;
@@ -72,6 +75,17 @@ void LoopPlanner::addSources(const Value* value, llvm::SetVector<const Variable*
   }
 }
 
+/// Adds the variables from which those found get their values outside the loop.
+void LoopPlanner::addStartingSources(const llvm::SetVector<const Variable*>& used,
+                                     llvm::SetVector<const Variable*>& found) const {
+  for (std::size_t next = 0; next < std::min(found.size(), kMostVariables); ++next) {
+    if (!isChanged(*found[next]) && used.contains(found[next])) continue;
+    for (const StoreInst* store : found[next]->stores)
+      if (!subject_.regions.contains(loop_, store->getParent()))
+        addSources(store->getValueOperand(), found);
+  }
+}
+
 llvm::SetVector<const Variable*> LoopPlanner::byRelevance() const {
   const Variables& variables = subject_.variables;
   const llvm::SetVector<const Variable*> used = subject_.variablesIn(loop_);
@@ -84,12 +98,7 @@ llvm::SetVector<const Variable*> LoopPlanner::byRelevance() const {
       if (hasValue(*variable) && isChanged(*variable) == changed &&
           (variables.isLiveAt(*variable, loop_.head) || !variable->inRegister))
         found.insert(variable);
-  for (std::size_t next = 0; next < std::min(found.size(), kMostVariables); ++next) {
-    if (!isChanged(*found[next]) && used.contains(found[next])) continue;
-    for (const StoreInst* store : found[next]->stores)
-      if (!subject_.regions.contains(loop_, store->getParent()))
-        addSources(store->getValueOperand(), found);
-  }
+  addStartingSources(used, found);
   // The invariant of a numeric algorithm often names what the loop itself never reads.
   if (isArithmeticOnly())
     for (const Variable& variable : variables.all())
@@ -156,21 +165,23 @@ void LoopPlanner::planMemory() {
            (touch.cell.container || (touch.cell.type.isIntegral() && isCompared(touch.access)));
   });
 
+  for (auto& [root, cells] : roots) addCells(root, std::move(cells));
+}
+
+void LoopPlanner::addCells(Value* root, std::vector<Cell> cells) {
   const Effects& effects = subject_.effectsOf(loop_);
-  for (auto& [root, cells] : roots) {
-    const Variable* pointer = subject_.variables.at(root);
-    for (const Time time : {Time::Entry, Time::Exit}) {
-      if (time == Time::Exit)
-        std::erase_if(cells, [&](const Cell& cell) { return !effects.mayWrite(cell.alias); });
-      if (cells.empty()) continue;
-      const auto read = [pointer](ProbeSite& site) { return pointer->load(site.builder); };
-      const bool mayBeFreed =
-          effects.mayFree() && (time == Time::Exit || (pointer && pointer->isParameter()));
-      draft_.groups.push_back(
-          pointer != nullptr && pointer->inRegister
-              ? cellGroup(time, cells, root, read, mayBeFreed ? Guard::AndFrees : Guard::Faults)
-              : directGroup(time, cells, root));
-    }
+  const Variable* pointer = subject_.variables.at(root);
+  for (const Time time : {Time::Entry, Time::Exit}) {
+    if (time == Time::Exit)
+      std::erase_if(cells, [&](const Cell& cell) { return !effects.mayWrite(cell.alias); });
+    if (cells.empty()) continue;
+    const auto read = [pointer](ProbeSite& site) { return pointer->load(site.builder); };
+    const bool mayBeFreed =
+        effects.mayFree() && (time == Time::Exit || (pointer != nullptr && pointer->isParameter()));
+    draft_.groups.push_back(
+        pointer != nullptr && pointer->inRegister
+            ? cellGroup(time, cells, root, read, mayBeFreed ? Guard::AndFrees : Guard::Faults)
+            : directGroup(time, cells, root));
   }
 }
 

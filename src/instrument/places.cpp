@@ -179,7 +179,7 @@ Term Places::elementOf(const Term& pointer, const llvm::GEPOperator& element,
   return result;
 }
 
-Expr Places::difference(const Term& left, const Term& right, std::uint64_t size) const {
+Expr Places::difference(const Term& left, const Term& right, std::uint64_t size) {
   const auto sized = [&](const Term& pointer) {
     const auto test = [&](const DIType* type) { return sizeOf(type) == size; };
     if (test(pointer.pointee)) return pointer.expr;

@@ -44,7 +44,7 @@ public:
   Term elementOf(const Term& pointer, const llvm::GEPOperator& element,
                  llvm::ArrayRef<Expr> indexes) const;
   /// `left - right`, in units of `size` bytes. Unknown if they do not point to things of that size.
-  Expr difference(const Term& left, const Term& right, std::uint64_t size) const;
+  static Expr difference(const Term& left, const Term& right, std::uint64_t size);
 
 private:
   Term castTo(const Term& pointer, const DIType* pointee) const;

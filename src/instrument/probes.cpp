@@ -50,6 +50,7 @@ private:
   void close(const Node& node, Cursor cursor);
   void writeGroups(ProbeSite& site, model::Column::Time time);
   void writeColumn(ProbeBuilder& builder, const Step& step, Cursor cursor);
+  void writeStep(const Step& step, Cursor cursor);
   void writeOutcome(const Node& node);
   void addPatch(ProbeBuilder& builder, const Step& step, Value* column);
   void setBits(ProbeBuilder& builder, std::uint32_t bit, Value* value);
@@ -218,18 +219,22 @@ void RowWriter::close(const Node& node, Cursor cursor) {
     runtime_.call(builder, "commit", {frame_, word(builder, 0), words});
 }
 
+void RowWriter::writeStep(const Step& step, Cursor cursor) {
+  const auto* select = std::get_if<model::Select>(&step.statement);
+  for (Instruction* site : step.capture.sites) {
+    ProbeBuilder builder(site);
+    if (select != nullptr) setBits(builder, select->bit, step.capture.read(builder));
+    if (step.column) writeColumn(builder, step, cursor);
+  }
+}
+
 void RowWriter::write(std::uint32_t index) {
   open(index);
   std::map<std::size_t, Cursor> cursors;
   for (const auto& [id, node] : llvm::enumerate(draft_.nodes)) {
     Cursor cursor = cursors.try_emplace(id, draft_.fixedWords()).first->second;
     for (const Step& step : node.steps) {
-      const auto* select = std::get_if<model::Select>(&step.statement);
-      for (Instruction* site : step.capture.sites) {
-        ProbeBuilder builder(site);
-        if (select != nullptr) setBits(builder, select->bit, step.capture.read(builder));
-        if (step.column) writeColumn(builder, step, cursor);
-      }
+      writeStep(step, cursor);
       if (step.column && cursor) ++*cursor;
     }
     writeOutcome(node);

@@ -107,7 +107,7 @@ void Regions::makeLatch(Region& loop) {
   adopt(loop.latch, &loop);
 }
 
-void Regions::findExits(Region& region) {
+void Regions::findExits(Region& region) const {
   for (BasicBlock* block : region.blocks) {
     for (BasicBlock* target : programSuccessors(*block)) {
       if (contains(region, target)) continue;

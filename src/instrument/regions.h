@@ -53,7 +53,7 @@ private:
   void adopt(BasicBlock* block, Region* region);
   void separateExits(Region& region);
   void makeLatch(Region& loop);
-  void findExits(Region& region);
+  void findExits(Region& region) const;
   void numberLoops();
 
   Region root_;

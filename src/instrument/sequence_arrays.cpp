@@ -177,7 +177,7 @@ private:
   }
 
   /// The index, if it is a local that starts at a constant and goes up by one.
-  std::optional<Route> risingCounter(Value* index) {
+  std::optional<Route> risingCounter(Value* index) const {
     const Variable* counter = subject_.variables.readBy(withoutWidening(index));
     const auto rises = [&](const StoreInst* store) {
       const auto* sum = dyn_cast<llvm::AddOperator>(store->getValueOperand());

@@ -23,7 +23,7 @@ const model::Column* plannedColumn(const Draft& draft, const Expr& meaning, Mome
 /// Adds the sequence, and a column for its length if there is none and `read` can find it out.
 /// `read` takes the value of the column that there is, or null.
 template <typename Read>
-bool addToTail(Draft& draft, TailPart part, bool findsLength, Read read) {
+bool addToTail(Draft& draft, TailPart part, bool findsLength, const Read& read) {
   if (const model::Column* known = plannedColumn(draft, part.length.meaning, part.length.time)) {
     if (known->type.bits > 64) return false;
     part.description.indexComparability = known->comparability;
@@ -146,36 +146,42 @@ void SequencePlanner::addPast(Draft& draft, const Walk& walk) {
   if (addToTail(draft, std::move(part), !walk.length, recall)) recalled_.insert(&walk);
 }
 
+void SequencePlanner::addAtHead(Draft& draft, const Walk& walk) {
+  const Region& loop = *draft.region;
+  const Variable* root = subject_.variables.at(walk.route.root);
+  const bool isWritten = isUsedIn(loop, walk.writes);
+  // The list that a loop began with is of no interest once the loop has relinked its nodes.
+  const bool isMoved =
+      root != nullptr && root->inRegister && changes(subject_.regions, loop, *root);
+  if (walk.description.kind == SequenceKind::List && isWritten && !isMoved &&
+      variableOf(subject_, walk.route) != nullptr)
+    return;
+
+  TailPart part{walk.description, lengthOf(walk, Moment::Entry), walk.shape, newStage(walk)};
+  part.description.written = isWritten || isMoved;
+  const bool isFilling = walk.filling != nullptr && isUsedIn(loop, {walk.filling});
+  if (isFilling && walk.filledUpTo) part.length.meaning = walk.filledUpTo->place.expr;
+  if (isFilling ? !walk.filledUpTo : !walk.hasLength()) return;
+  // What the loop is walking is alive, even at an address that was once freed. Where it began may
+  // not be.
+  const SequenceReader reader(walk, part.stage, nullptr,
+                              !isMoved && walk.description.kind == SequenceKind::List);
+  addToTail(draft, std::move(part), !walk.length && !isFilling, readingBy(reader));
+}
+
 void SequencePlanner::planLoop(Draft& draft) {
   const Region& loop = *draft.region;
   std::vector<const Walk*> overwritten;
   for (const Walk& walk : walks_) {
     if (draft.tail.size() == kMostSequences || stageWords_ > kMostStageWords) return;
     if (!isUsedIn(loop, walk.uses) || !isKnownAtHead(walk, loop)) continue;
-    const Variable* root = subject_.variables.at(walk.route.root);
     const bool isWritten = isUsedIn(loop, walk.writes);
     // Of bare nodes that stay as they are, all that can be said is how many were passed.
     if (walk.shape.kind == wire::SequenceShape::Kind::ListOfNodes && !isWritten &&
         !countsSomething(draft))
       continue;
     if (isWritten && holdsDataOnEntry(walk)) overwritten.push_back(&walk);
-    // The list that a loop began with is of no interest once the loop has relinked its nodes.
-    const bool isMoved =
-        root != nullptr && root->inRegister && changes(subject_.regions, loop, *root);
-    if (walk.description.kind == SequenceKind::List && isWritten && !isMoved &&
-        variableOf(subject_, walk.route) != nullptr)
-      continue;
-
-    TailPart part{walk.description, lengthOf(walk, Moment::Entry), walk.shape, newStage(walk)};
-    part.description.written = isWritten || isMoved;
-    const bool isFilling = walk.filling != nullptr && isUsedIn(loop, {walk.filling});
-    if (isFilling && walk.filledUpTo) part.length.meaning = walk.filledUpTo->place.expr;
-    if (isFilling ? !walk.filledUpTo : !walk.hasLength()) continue;
-    // What the loop is walking is alive, even at an address that was once freed. Where it began may
-    // not be.
-    const SequenceReader reader(walk, part.stage, nullptr,
-                                !isMoved && walk.description.kind == SequenceKind::List);
-    addToTail(draft, std::move(part), !walk.length && !isFilling, readingBy(reader));
+    addAtHead(draft, walk);
   }
   for (const Walk* walk : overwritten)
     if (draft.tail.size() < kMostSequences && walk->hasLength()) addPast(draft, *walk);

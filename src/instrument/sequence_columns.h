@@ -23,9 +23,10 @@ private:
   bool isGiven(const Walk& walk) const;
   bool holdsDataOnEntry(const Walk& walk);
   Value* entryValueOf(const Walk& walk) const;
-  model::Column lengthOf(const Walk& walk, model::Column::Time time);
+  static model::Column lengthOf(const Walk& walk, model::Column::Time time);
   std::uint32_t newStage(const Walk& walk);
   std::uint32_t entryStage(const Walk& walk);
+  void addAtHead(Draft& draft, const Walk& walk);
   void addPast(Draft& draft, const Walk& walk);
   void addExit(Draft& draft, const Walk& walk);
 

@@ -14,9 +14,12 @@ public:
         given_(reader.route_.root == nullptr ? site.returned : reader.start_),
         failed_(site.builder.getFalse()) {
     const Route& route = reader.route_;
-    if (given_ == nullptr) address_ = site.builder.offset(route.root, route.offsets.front());
-    for (const std::int64_t offset : llvm::drop_begin(route.offsets)) {
-      address_ = site.builder.offset(pointerAt(0), offset);
+    const auto advanced = [&](Value* base, std::uint64_t offset) {
+      return site.builder.offset(base, static_cast<std::int64_t>(offset));
+    };
+    if (given_ == nullptr) address_ = advanced(route.root, route.offsets.front());
+    for (const std::uint64_t offset : llvm::drop_begin(route.offsets)) {
+      address_ = advanced(pointerAt(0), offset);
       given_ = nullptr;
       inRoot_ = false;
     }
@@ -53,7 +56,8 @@ SequenceReader::Result SequenceReader::read(ProbeSite& site, Value* length) cons
   ProbeBuilder& builder = site.builder;
   Cursor cursor(*this, site);
   const bool isInline = container_ ? !container_->data : asArray(route_.place.type) != nullptr;
-  Value* first = isInline ? cursor.address() : cursor.pointerAt(container_ ? *container_->data : 0);
+  const auto data = static_cast<std::int64_t>(container_ ? container_->data.value_or(0) : 0);
+  Value* first = isInline ? cursor.address() : cursor.pointerAt(data);
   if (length == nullptr && container_) {
     length = container_->length(
         builder, [&](std::int64_t offset) { return cursor.load(offset, builder.getInt64Ty()); });

@@ -190,7 +190,7 @@ FunctionNames::FunctionNames(const llvm::Module& module) {
 
 std::string FunctionNames::qualified(const llvm::DIScope* scope, bool withArguments) const {
   if (scope == nullptr || isa<llvm::DIFile>(scope) || isa<llvm::DICompileUnit>(scope)) return {};
-  const std::string outer = qualified(scope->getScope(), withArguments);
+  std::string outer = qualified(scope->getScope(), withArguments);
   StringRef name = withArguments ? scope->getName() : withoutTemplateArguments(scope->getName());
   if (const auto* type = dyn_cast<DIType>(scope); isClosure(type)) {
     name = closures_.lookup(type);

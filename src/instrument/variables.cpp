@@ -50,20 +50,24 @@ Variables::Variables(Function& function, TypeIndex& types) : function_(function)
 
   for (Variable& variable : variables_) {
     if (variable.isParameter()) parameters_.push_back(&variable);
-    const auto* slot = dyn_cast<AllocaInst>(variable.storage);
-    if (slot == nullptr) continue;
-    if (variable.type == nullptr) variable.type = types.describe(slot->getAllocatedType());
-    if (!slot->isStaticAlloca() || slot->isArrayAllocation()) continue;
-    if (represents(slot->getAllocatedType(), variable.type))
-      variable.scalar = scalarOf(variable.type);
-    variable.inRegister = !slot->getAllocatedType()->isAggregateType() && isAllocaPromotable(slot);
-    for (llvm::User* user : variable.storage->users())
-      if (auto* store = dyn_cast<StoreInst>(user); store && store->getPointerOperand() == slot)
-        variable.stores.push_back(store);
+    describeSlot(variable, types);
   }
   llvm::sort(parameters_, [](const Variable* a, const Variable* b) {
     return a->declaration->getArg() < b->declaration->getArg();
   });
+}
+
+void Variables::describeSlot(Variable& variable, TypeIndex& types) {
+  const auto* slot = dyn_cast<AllocaInst>(variable.storage);
+  if (slot == nullptr) return;
+  if (variable.type == nullptr) variable.type = types.describe(slot->getAllocatedType());
+  if (!slot->isStaticAlloca() || slot->isArrayAllocation()) return;
+  if (represents(slot->getAllocatedType(), variable.type))
+    variable.scalar = scalarOf(variable.type);
+  variable.inRegister = !slot->getAllocatedType()->isAggregateType() && isAllocaPromotable(slot);
+  for (llvm::User* user : variable.storage->users())
+    if (auto* store = dyn_cast<StoreInst>(user); store && store->getPointerOperand() == slot)
+      variable.stores.push_back(store);
 }
 
 Variable& Variables::add(Value* storage) {

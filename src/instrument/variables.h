@@ -56,6 +56,7 @@ public:
   bool isLiveAt(const Variable& variable, const BasicBlock* block) const;
 
 private:
+  static void describeSlot(Variable& variable, TypeIndex& types);
   Variable& add(Value* storage);
   void declare(const llvm::DbgVariableRecord& record);
   void markResult();

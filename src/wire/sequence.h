@@ -40,7 +40,7 @@ inline constexpr unsigned kStageLength = 2;
 inline constexpr unsigned kStageElements = 3;
 
 constexpr unsigned maxTailWords(SequenceShape shape) {
-  return kMaxSequenceLength * shape.width() / sizeof(Word);
+  return kMaxSequenceLength * shape.width() / unsigned{sizeof(Word)};
 }
 
 inline constexpr Word kAbsentSequence = ~Word{0};
