@@ -3,6 +3,8 @@
 set(CMAKE_CXX_FLAGS "")
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 set(CMAKE_CXX_FLAGS_${build_type} "")
+# It is quick to compile as it is, and joining its files would change what is inlined into a probe.
+set(CMAKE_UNITY_BUILD OFF)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${TACIT_PARTS_DIRECTORY})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${TACIT_PARTS_DIRECTORY})
 include_directories(${PROJECT_SOURCE_DIR}/src)
