@@ -94,7 +94,10 @@ void reportWindow(Field& field, Position a, Position b, logic::Interval gap) {
   const Int width = gap.high - gap.low;
   const CodeHints& hints = field.survey().hints;
   const Int far = std::max(magnitude(gap.low), magnitude(gap.high));
-  const bool isWritten = far > 2 && (hints.mentions(far) || hints.mentions(far + 1));
+  const auto meets = [&](Int constant) {
+    return hints.relates(field.leaf(a), model::integer(constant)) || hints.relates(field.leaf(b), model::integer(constant));
+  };
+  const bool isWritten = far > 2 && (meets(far) || meets(far + 1));
   if (!field.type(a).isIntegral() || (width > kWidestWindow * 2 && !isWritten) ||
       std::min(spread(a), spread(b)) < 4 * width)
     return;
