@@ -117,6 +117,16 @@ NodeId Compiler::compile(const Expr& expr, Moment moment) {
 }
 
 NodeId Compiler::equality(const Expr& expr, Moment moment) {
+  // No row holds the address of a literal or a function, but the path says which one it gave out.
+  const logic::Output* output = moment == Moment::Exit ? trace_.output(expr[0]) : nullptr;
+  if (output != nullptr && output->certain) {
+    const auto bare = [](const Expr& e) { return e.is(Op::Cast) ? e[0] : e; };
+    const Expr given = bare(output->value);
+    const Expr wanted = bare(expr[1]);
+    const bool isText = wanted.is(Op::String) && (given.is(Op::String) || given.is(Op::Null));
+    if (isText || (given == wanted && given.is(Op::Name) && !trace_.types.contains(given)))
+      return builder_.constant((given == wanted) == expr.is(Op::Eq) ? 1 : 0);
+  }
   if (expr[0].is(Op::String) || expr[1].is(Op::String))
     return builder_.binary(expr.op(), textOrder(expr[0], expr[1], moment), builder_.constant(0));
   // The address is not recorded, but the outcome of the code's own test of it is.

@@ -26,6 +26,11 @@ bool saysElementsStay(const model::Expr& claim) {
   return logic::withoutOld(claim[3][0]) == logic::withoutOld(claim[3][1]);
 }
 
+bool saysElementsDiffer(const model::Expr& claim) {
+  return claim.isCall("forall") && claim[3].is(model::Op::Ne) && !claim.contains(model::Op::Null) &&
+         !claim.contains(model::returned());
+}
+
 /// Each build of a point is summarised alone, so a claim stands only if every one makes it.
 void keepCommon(std::optional<std::vector<Claim>>& common, std::vector<Claim> next) {
   if (!common) {
@@ -57,6 +62,9 @@ std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& ro
       if (asEnsured) claims.back().holds = found.ensured;
       if (!point.isLoop() && saysElementsStay(found.holds))
         claims.back().suppress(Suppression::Idle, "it says only that some elements stay");
+      if (!point.isLoop() && routes == point.observed() && saysElementsDiffer(found.holds))
+        claims.back().suppress(Suppression::TooFewSamples,
+                               "elements seldom equal a given value by chance");
       claims.back().when = found.when;
       claims.back().routes = routes;
     }

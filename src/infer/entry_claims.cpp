@@ -105,16 +105,17 @@ private:
       if (std::ranges::none_of(surveyed.leaves,
                                [this](const Expr& e) { return changed_.contains(e); }))
         claim.suppress(Suppression::Idle, "the loop changes none of its variables");
-      const bool staysPut = family == Family::Equality && logic::withoutOld(claim.holds[0]) == logic::withoutOld(claim.holds[1]);
- if (family == Family::Constant || staysPut)
- claim.suppress(Suppression::TooFewSamples, "the loop can change it, though it never did");
+      const bool staysPut = family == Family::Equality &&
+                            logic::withoutOld(claim.holds[0]) == logic::withoutOld(claim.holds[1]);
+      if (family == Family::Constant || staysPut)
+        claim.suppress(Suppression::TooFewSamples, "the loop can change it, though it never did");
       const model::Type type = point_.types()(surveyed.leaves[0]).value();
       if (family == Family::NonZero && type.isPointer() && type.pointeeSize <= sizeof(model::Word))
         claim.suppress(Suppression::Idle, "a cursor in an array is never null");
       return;
     }
     if (family == Family::NonZero && point_.types()(surveyed.leaves[0]).value().isPointer())
-      claim.suppress(Suppression::Idle, "this function itself does not rely on it");
+      claim.suppress(Suppression::Idle, "only a loop or a callee, if anything, follows it");
     if (family == Family::Bound &&
         point_.types()(surveyed.leaves[0]).value().kind == model::Type::Kind::Char)
       claim.suppress(Suppression::Idle, "it describes the text that the tests used");

@@ -76,8 +76,8 @@ std::vector<Case> casesByExit(const ObservedPoint& point) {
 bool isOneShortCase(std::span<const Guard> guards, const IndexSet& routes) {
   if (guards.size() != 1) return false;
   const Guard& guard = guards.front();
-  return guard.routes == routes && guard.vocabulary != Vocabulary::Internal &&
-         guard.conditions <= kMostConditionsOfACase &&
+  return guard.routes == routes && !guard.missesAnExit &&
+         guard.vocabulary != Vocabulary::Internal && guard.conditions <= kMostConditionsOfACase &&
          (guard.conditions <= 1 || !guard.when.value().contains(Op::Or));
 }
 

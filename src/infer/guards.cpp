@@ -21,6 +21,14 @@ bool isAllocation(const Route& route, const Expr& value) {
   return callee.ends_with("alloc") || callee == "strdup" || callee.starts_with("operator new");
 }
 
+/// Whether the first decision on which two routes differ is one that cannot be stated.
+bool leavesByChoice(const Route& unseen, const Route& seen) {
+  const auto [own, other] = std::ranges::mismatch(unseen.trace.decisions, seen.trace.decisions, {},
+                                                  &logic::Decision::taken, &logic::Decision::taken);
+  return unseen.variant == seen.variant && own != unseen.trace.decisions.end() &&
+         other != seen.trace.decisions.end() && own->value.is(model::Op::Unknown);
+}
+
 Expr conditionsOf(const ObservedPoint& point, std::size_t route) {
   Cube cube;
   for (const Literal& literal : point[route].literals) cube.require(literal);
@@ -257,6 +265,11 @@ void GuardFinder::addGuards(std::vector<Term> terms, Vocabulary vocabulary,
       guard.speculative = guard.speculative || term.speculative;
     }
     if (guard.conditions > 0) guard.when = render(together);
+    guard.missesAnExit =
+        guard.speculative && vocabulary != Vocabulary::Returned &&
+        std::ranges::any_of((request.avoided & point_.unseen()).list(), [&](std::size_t route) {
+          return leavesByChoice(point_[route], point_[together.front().routes.list().front()]);
+        });
   }
 }
 

@@ -31,6 +31,8 @@ struct Guard {
   IndexSet routes;
   /// Whether it may also hold on an avoided route that never ran.
   bool speculative = false;
+  /// Whether one of those differs by how a loop ended or a call threw, which no guard can say.
+  bool missesAnExit = false;
 };
 
 class GuardFinder {

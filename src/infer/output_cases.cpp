@@ -24,6 +24,7 @@ struct Cluster {
   Expr holds;
   IndexSet routes;
   Basis basis = Basis::Code;
+  bool mayBeNan = false;
 };
 
 bool areSame(const ObservedPoint& point, const Expr& a, const Expr& b) {
@@ -66,6 +67,7 @@ std::vector<Cluster> clusterByValue(const ObservedPoint& point,
     });
     if (cluster == clusters.end()) cluster = clusters.insert(cluster, {.holds = holds});
     cluster->routes.insert(route);
+    cluster->mayBeNan = cluster->mayBeNan || value.mayBeNan;
     cluster->basis = std::max(cluster->basis, value.basis);
   }
   return clusters;
@@ -112,6 +114,9 @@ Claim claimFor(const ObservedPoint& point, const Expr& output, const Cluster& cl
     claim.suppress(Suppression::TooFewSamples, "too few distinct samples for this fit");
   if (usesInternals && point.count(point.finished()) < kSpareSamples)
     claim.suppress(Suppression::TooFewSamples, "too few samples to rule out a simpler account");
+  if (guard.missesAnExit)
+    claim.suppress(Suppression::TooFewSamples,
+                   "a way out of a loop that was never taken may break it");
   if (guard.speculative && claim.samples < kSpareSamples)
     claim.suppress(Suppression::TooFewSamples, "too few samples to rule out a path that never ran");
   const auto internals =
@@ -210,6 +215,7 @@ std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr
   const UnseenRisks risks(point, output);
   std::vector<Claim> claims;
   IndexSet fragments;
+  IndexSet withNan;
   for (const Cluster& cluster : clusters) {
     const IndexSet risky = risks.of(cluster.holds, cluster.routes);
     const GuardRequest request{.wanted = cluster.routes,
@@ -219,6 +225,7 @@ std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr
                                .mayUseReturned = output != model::returned() && !point.isLoop()};
     for (const Guard& guard : guards.find(request)) {
       Claim& claim = claims.emplace_back(claimFor(point, output, cluster, guard));
+      if (cluster.mayBeNan) withNan.insert(claims.size() - 1);
       if (isUnchanged(claim.holds) && changed.empty())
         claim.suppress(Suppression::Idle, "nothing here ever changed it");
       if (isUnchanged(claim.holds) && guard.vocabulary == Vocabulary::Internal)
@@ -236,6 +243,7 @@ std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr
     }
   }
   pruneIfIncomplete(point.finished() - unchecked, fragments, claims);
+  for (const std::size_t at : withNan.list()) claims[at].holds = orNan(claims[at].holds);
   return claims;
 }
 

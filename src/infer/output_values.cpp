@@ -30,6 +30,47 @@ Expr equality(const ObservedPoint& point, const Expr& output, const Expr& value)
   return binary(Op::Eq, output, respell ? model::literalOf(value.value(), *type) : value);
 }
 
+/// Whether two places were apart on every row. A global is taken to be apart from what a pointer
+/// leads to.
+bool wereApart(const Observation& seen, const Expr& a, const Expr& b) {
+  if (a.is(Op::Name) || b.is(Op::Name)) return !a.is(Op::Unknown) && !b.is(Op::Unknown);
+  if (a.op() != b.op() || a.operands().empty() || a.text() != b.text()) return false;
+  if (a.is(Op::Member)) return wereApart(seen, a[0], b[0]);
+  if (a.is(Op::Index) && a[0] != b[0]) return false;
+  const auto first = seen.find(a.operands().back());
+  const auto second = seen.find(b.operands().back());
+  if (!first || !second) return false;
+  const auto gap = seen.facts().pair(*first, *second);
+  return gap ? !gap->equalSeen : !seen.valuesAt(*first).meets(seen.valuesAt(*second));
+}
+
+bool isIntact(const Route& route, const logic::Output& output) {
+  const auto missed = [&](const Expr& rival) {
+    return wereApart(route.seen(), output.place, rival);
+  };
+  return output.certain ||
+         (output.written && !output.rivals.empty() && std::ranges::all_of(output.rivals, missed));
+}
+
+/// What was read back from a place that then stays as it is, is that place's value on exit.
+Expr withExitNames(const Route& route, const Expr& place, Expr value) {
+  for (const logic::Output& other : route.trace.outputs) {
+    const bool wasRead =
+        other.value.is(Op::Internal) &&
+        std::ranges::count(route.trace.steps, other.value, &logic::Step::result) == 0;
+    if (wasRead && other.certain && !other.written && other.place != place)
+      value = replace(value, other.value, other.place);
+  }
+  return value;
+}
+
+bool isAllocated(const Route& route, const Expr& value) {
+  const auto step = std::ranges::find(route.trace.steps, value.is(Op::Cast) ? value[0] : value,
+                                      &logic::Step::result);
+  return !value.is(Op::Unknown) && step != route.trace.steps.end() &&
+         step->statement->callee.ends_with("alloc");
+}
+
 /// The value that the path gives the output, if the rows bear it out.
 std::optional<OutputValue> fromCode(const ObservedPoint& point, const Route& route,
                                     const Expr& place) {
@@ -39,9 +80,13 @@ std::optional<OutputValue> fromCode(const ObservedPoint& point, const Route& rou
     return OutputValue{binary(Op::Eq, place, entryValueOf(place))};
   }
   const Observation& seen = route.seen();
-  const Expr& value = output->value;
-  if (!output->certain || value.is(Op::Unknown) || seen.facts().columns[output->position].nanSeen)
-    return std::nullopt;
+  const Expr value = withExitNames(route, place, output->value);
+  if (!isIntact(route, *output) || value.is(Op::Unknown)) return std::nullopt;
+  if (seen.facts().columns[output->position].nanSeen) {
+    const Expr holds = binary(Op::Eq, place, value);
+    if (seen.counterexample(orNan(holds))) return std::nullopt;
+    return OutputValue{.holds = holds, .mayBeNan = true};
+  }
   const Expr exactly = equality(point, place, value);
   if (seen.counterexample(exactly) || !seen.wereEqual(place, value).value_or(true))
     return std::nullopt;
@@ -96,7 +141,13 @@ private:
     for (const Expr& leaf : leavesOf(expr, point_.types())) {
       if (leaf.is(Op::Internal)) {
         const auto step = std::ranges::find(route_.trace.steps, leaf, &logic::Step::result);
-        if (step != route_.trace.steps.end()) addInputs(*step);
+        if (step != route_.trace.steps.end()) {
+          addInputs(*step);
+          continue;
+        }
+        // It was read from memory that any of the writing steps may have changed.
+        for (const logic::Step& writer : route_.trace.steps)
+          if (!writer.statement->writes.empty()) addInputs(writer);
       } else if (route_.seen().has(leaf) && point_.isEntryState(leaf) &&
                  !(leaf.isCall("old") && leaf[0].isCall("old")) &&
                  std::ranges::find(inputs_, leaf) == inputs_.end()) {
@@ -227,6 +278,10 @@ Expr originOf(const Route& route, const logic::Output& output) {
 
 } // namespace
 
+Expr orNan(const Expr& equality) {
+  return binary(Op::Or, equality, binary(Op::Ne, equality[0], equality[0]));
+}
+
 std::map<std::size_t, OutputValue> valuesOf(const ObservedPoint& point, const Expr& output) {
   std::map<std::size_t, OutputValue> values;
   std::map<Expr, IndexSet> unexplained;
@@ -235,7 +290,8 @@ std::map<std::size_t, OutputValue> valuesOf(const ObservedPoint& point, const Ex
     const auto value = fromCode(point, route, output);
     if (value) values.emplace(index, *value);
     const logic::Output* own = route.trace.output(output);
-    if (own != nullptr && (!value || value->holds[1].contains(Op::Internal)))
+    if (own != nullptr && !(value && isAllocated(route, own->value)) &&
+        (!value || value->holds[1].contains(Op::Internal)))
       unexplained[originOf(route, *own)].insert(index);
   }
   for (const auto& [origin, routes] : unexplained) {

@@ -19,7 +19,12 @@ struct OutputValue {
   Basis basis = Basis::Code;
   /// The same with the casts that the code has, which may also serve paths where it wraps.
   std::optional<model::Expr> exactly = std::nullopt;
+  /// Whether the output was sometimes NaN, which equals nothing.
+  bool mayBeNan = false;
 };
+
+/// `x == ... || x != x`.
+model::Expr orNan(const model::Expr& equality);
 
 /// By route. A finished route on which nothing explains the output has no entry.
 std::map<std::size_t, OutputValue> valuesOf(const ObservedPoint& point, const model::Expr& output);

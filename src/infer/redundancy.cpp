@@ -90,8 +90,9 @@ void suppressImplied(std::span<Claim> claims, std::span<const Premise> premises,
     known.push_back({premise.holds, premise.source, leavesOf(premise.holds, types)});
   std::vector<Claim*> order;
   for (Claim& claim : claims) {
-    const bool staysPut =
-        claim.determines && !claim.when && claim.suppression == model::Suppression::Idle;
+    const bool staysPut = claim.determines && !claim.when &&
+                          claim.suppression == model::Suppression::Idle &&
+                          !claim.holds.contains(Op::Internal);
     if (claim.isShown() || staysPut) order.push_back(&claim);
   }
   std::ranges::stable_sort(order, std::greater{}, [](const Claim* claim) {

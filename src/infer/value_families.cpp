@@ -74,7 +74,7 @@ std::string_view doubtAboutBound(const Field& field, Position at, Int bound, Int
                          (hints.relates(field.leaf(at), model::integer(bound)) ||
                           hints.relates(field.leaf(at), model::integer(bound + outward)));
   const std::size_t hits = samplesAt(field, at, bound);
-  if (isWide && isWritten && isHabit(field)) return {};
+  if (isWritten && isHabit(field)) return {};
   // Callers repeat their largest input, so a pile-up speaks only for a result.
   if (isWide && hits >= kPileUp && field.leaf(at) == model::returned() &&
       field.seen().variety({&at, 1}) > summary::kMaxValues + 1)

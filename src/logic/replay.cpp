@@ -17,6 +17,7 @@ using model::Op;
 
 /// Nobody reads a larger expression, and hash functions would make them grow exponentially.
 constexpr std::uint32_t kLargestExpression = 64;
+constexpr std::size_t kMostRivals = 8;
 
 bool isByValue(const model::Point& point, const Expr& place) {
   if (place.is(Op::Member)) return isByValue(point, place[0]);
@@ -55,6 +56,8 @@ private:
     bool certain = true;
     bool written = false;
     std::uint32_t storePosition = kNone;
+    /// The later stores that may overlap it. `Unknown` stands for a step.
+    std::vector<Expr> rivals;
   };
 
   void enter() {
@@ -127,6 +130,7 @@ private:
                      (stillHolds_ && stillHolds_(trace_, position, known.value)))) {
       if (recorded) record(load.column, nameOf(load.column));
       known.certain = true;
+      known.rivals.clear();
       return known.value;
     }
     if (!recorded) return {};
@@ -135,6 +139,7 @@ private:
     known.place = place;
     known.alias = load.alias;
     known.certain = true;
+    known.rivals.clear();
     known.value = record(load.column,
                          isEntryState ? onEntry(point_, withoutOld(place)) : nameOf(load.column));
     return known.value;
@@ -151,7 +156,7 @@ private:
         trace_.types.try_emplace(place, point_.columns[store.column].type);
       record(store.column, {});
     }
-    if (!place.is(Op::Unknown)) cell(place) = {place, value, store.alias, true, true, position};
+    if (!place.is(Op::Unknown)) cell(place) = {place, value, store.alias, true, true, position, {}};
   }
 
   void leave() {
@@ -179,6 +184,7 @@ private:
       output.value = known->value;
       output.certain = known->certain;
       output.written = known->written;
+      output.rivals = known->rivals;
     }
     trace_.outputs.push_back(std::move(output));
   }
@@ -190,8 +196,8 @@ private:
     if (model::isAbsent(column, key_) || trace_.output(place) != nullptr) return;
     trace_.meanings[known.storePosition] = place;
     trace_.types.try_emplace(place, column.type);
-    trace_.outputs.push_back(
-        {place, known.storePosition, known.value, known.certain, true, known.alias});
+    trace_.outputs.push_back({place, known.storePosition, known.value, known.certain, true,
+                              known.alias, kNone, known.rivals});
   }
 
   Expr use(const Expr& expr) {
@@ -302,9 +308,12 @@ private:
 
   void clobber(const AliasClass& alias, const Expr& place = {}) {
     if (std::ranges::find(clobbered_, alias) == clobbered_.end()) clobbered_.push_back(alias);
-    for (Cell& known : cells_)
-      if (known.certain && known.alias.mayOverlap(alias) && !areApart(known.place, place))
-        known.certain = false;
+    for (Cell& known : cells_) {
+      const bool isLost = !known.rivals.empty() && known.rivals.back().is(Op::Unknown);
+      if (isLost || !known.alias.mayOverlap(alias) || areApart(known.place, place)) continue;
+      known.certain = false;
+      known.rivals.push_back(known.rivals.size() < kMostRivals ? place : Expr());
+    }
   }
 
   const model::Point& point_;

@@ -40,6 +40,8 @@ struct Output {
   bool written = false;
   model::AliasClass alias;
   model::SlotId slot = model::kNone;
+  /// If it is uncertain only because of later stores that may overlap it, their places.
+  std::vector<model::Expr> rivals;
 };
 
 /// An opaque step as it ran.
