@@ -11,7 +11,17 @@ namespace tacit::driver {
 namespace {
 
 constexpr std::string_view kOwnPrefix = "--tacit-";
-constexpr std::array<std::string_view, 2> kOwnFlags = {"only", "skip"};
+
+struct OwnFlag {
+  std::string_view name;
+  std::string_view value;
+};
+
+constexpr std::array<OwnFlag, 5> kOwnFlags = {{{"--tacit-only", "GLOB"},
+                                               {"--tacit-skip", "GLOB"},
+                                               {"--tacit-spec", "SPEC"},
+                                               {"--tacit-enforce", "SPEC"},
+                                               {"--tacit-left-out", "FILE"}}};
 
 // Lists of words, each with a space on both sides.
 constexpr std::string_view kTakesValue =
@@ -53,10 +63,16 @@ void forEachItem(std::string_view commaSeparated, Visit visit) {
 std::string passOption(const std::string& flag) {
   const std::size_t equals = std::min(flag.find('='), flag.size());
   const std::string name = flag.substr(0, std::min(equals, flag.find('\n')));
-  if (std::ranges::count(kOwnFlags, name.substr(kOwnPrefix.size())) == 0)
-    throw Error("unknown flag " + name + "; the flags are --tacit-only=GLOB and --tacit-skip=GLOB");
+  const auto* known = std::ranges::find(kOwnFlags, name, &OwnFlag::name);
+  if (known == kOwnFlags.end()) {
+    std::string message = "unknown flag " + name + "; the flags are";
+    for (const OwnFlag& each : kOwnFlags)
+      message.append(" ").append(each.name).append("=").append(each.value);
+    throw Error(message);
+  }
   if (equals + 1 >= flag.size() || flag.find('\n') != std::string::npos)
-    throw Error(name + " needs a pattern on one line; write " + name + "=GLOB");
+    throw Error(name + " needs a value on one line; write " + name + "=" +
+                std::string(known->value));
   return flag.substr(kOwnPrefix.size());
 }
 

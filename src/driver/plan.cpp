@@ -38,6 +38,21 @@ void addProbes(Additions& ours, const Invocation& call) {
   if (!call.needsLifetimeMarkers) ours.add("-Xclang", {"-disable-lifetime-markers"});
 }
 
+/// The rest of the option that starts with `prefix`. The last one counts.
+std::string optionValue(const Invocation& call, std::string_view prefix) {
+  std::string value;
+  for (const std::string& option : call.passOptions)
+    if (option.starts_with(prefix)) value = option.substr(prefix.size());
+  return value;
+}
+
+/// So that a build system compiles again when a spec changes.
+void addDependencies(Additions& ours, const Invocation& call) {
+  for (const std::string_view prefix : {"enforce=", "spec="})
+    if (const std::string spec = optionValue(call, prefix); !spec.empty())
+      ours.add("-Xclang", {"-fdepfile-entry=" + spec});
+}
+
 void addRuntime(Additions& ours, const Invocation& call) {
   switch (call.link) {
   case Link::None: break;
@@ -63,11 +78,17 @@ void addRuntime(Additions& ours, const Invocation& call) {
 Plan planCompilation(const Invocation& call, const Toolchain& toolchain) {
   Plan plan{.command = {toolchain.compiler}};
   plan.command.insert(plan.command.end(), call.forwarded.begin(), call.forwarded.end());
+  // Preprocessing alone needs <tacit/enforce.h> too.
+  if (!optionValue(call, "enforce=").empty())
+    plan.command.insert(plan.command.begin() + 1,
+                        {"--start-no-unused-arguments", "-idirafter",
+                         toolchain.parts + "/../../include", "--end-no-unused-arguments"});
   if (!call.instruments) return plan;
 
   Additions ours(toolchain.parts);
   ours.arguments.emplace_back("--start-no-unused-arguments");
   addProbes(ours, call);
+  addDependencies(ours, call);
   addRuntime(ours, call);
   ours.arguments.emplace_back("--end-no-unused-arguments");
   plan.command.insert(std::ranges::find(plan.command, "--"), ours.arguments.begin(),

@@ -10,7 +10,7 @@ target_include_directories(tacit_pass SYSTEM PRIVATE ${llvm_headers})
 target_compile_options(tacit_pass PRIVATE ${TACIT_WARNINGS} -Wno-missing-field-initializers -O1
                                           -fvisibility=hidden)
 target_precompile_headers(tacit_pass PRIVATE ir.h)
-target_link_libraries(tacit_pass PRIVATE tacit_model)
+target_link_libraries(tacit_pass PRIVATE tacit_spec)
 target_link_options(tacit_pass PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
 set_target_properties(tacit_pass PROPERTIES OUTPUT_NAME tacit-pass PREFIX ""
                                             LIBRARY_OUTPUT_DIRECTORY ${TACIT_PARTS_DIRECTORY})

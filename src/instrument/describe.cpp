@@ -5,6 +5,7 @@
 #include "instrument/layout.h"
 #include "instrument/polynomial_columns.h"
 #include "instrument/sequence_columns.h"
+#include "instrument/spec_columns.h"
 
 namespace tacit::instrument {
 namespace {
@@ -46,7 +47,8 @@ model::Point headingOf(const Subject& subject) {
           .line = source.getLine()};
 }
 
-std::deque<Draft> describe(Subject& subject, const model::Point& heading, bool withBody) {
+std::deque<Draft> describe(Subject& subject, const model::Point& heading, bool withBody,
+                           const RecordedSpec* recorded) {
   std::deque<Draft> drafts;
   SequencePlanner sequences(subject);
   for (const Region* region : subject.regions.insideOut()) {
@@ -59,6 +61,7 @@ std::deque<Draft> describe(Subject& subject, const model::Point& heading, bool w
     else
       describeFunction(subject, draft);
     sequences.plan(draft);
+    if (recorded != nullptr && !isLoop) planSpecColumns(*recorded, subject, draft);
     layOut(draft);
   }
   choosePolynomialColumns(subject, drafts);

@@ -5,10 +5,13 @@
 
 namespace tacit::instrument {
 
+struct RecordedSpec;
+
 /// The function's name, signature and position, which all its points share.
 model::Point headingOf(const Subject& subject);
 
 /// Inner points come first and the function last. Without a body there is only the function.
-std::deque<Draft> describe(Subject& subject, const model::Point& heading, bool withBody);
+std::deque<Draft> describe(Subject& subject, const model::Point& heading, bool withBody,
+                           const RecordedSpec* recorded = nullptr);
 
 } // namespace tacit::instrument

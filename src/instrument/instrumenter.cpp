@@ -5,9 +5,12 @@
 #include "instrument/describe.h"
 #include "instrument/eligibility.h"
 #include "instrument/embedding.h"
+#include "instrument/enforcer.h"
 #include "instrument/prepare.h"
 #include "instrument/probes.h"
+#include "instrument/spec_columns.h"
 #include "model/validate.h"
+#include "spec/text.h"
 
 #include <llvm/IR/Verifier.h>
 
@@ -17,7 +20,11 @@ namespace {
 class Instrumenter {
 public:
   Instrumenter(llvm::Module& module, const Options& options)
-      : module_(module), facts_(module, options), runtime_(module) {}
+      : module_(module), facts_(module, options), runtime_(module) {
+    if (!options.recordedSpec.empty())
+      recorded_ = std::make_unique<RecordedSpec>(
+          RecordedSpec{spec::readSpec(options.recordedSpec), SpecNames(module, facts_.types)});
+  }
 
   void run();
 
@@ -32,6 +39,7 @@ private:
   llvm::Module& module_;
   ModuleFacts facts_;
   Runtime runtime_;
+  std::unique_ptr<RecordedSpec> recorded_;
   model::Module description_;
   std::vector<Probed> probed_;
   llvm::StringMap<unsigned> identities_;
@@ -78,9 +86,9 @@ std::vector<model::Point> Instrumenter::probe(const Function& original, Function
   Subject subject(facts_, original, clone);
   const model::Point heading = distinctHeading(subject);
   const bool jumpsBack = original.callsFunctionThatReturnsTwice();
-  std::deque<Draft> drafts = describe(subject, heading, /*withBody=*/!jumpsBack);
+  std::deque<Draft> drafts = describe(subject, heading, /*withBody=*/!jumpsBack, recorded_.get());
   if (frameWordsOf(drafts) > wire::kMaxFrameWords)
-    drafts = describe(subject, heading, /*withBody=*/false);
+    drafts = describe(subject, heading, /*withBody=*/false, recorded_.get());
   if (!drafts.back().hasBody)
     list(original, 0,
          std::string("only its entry and exit are seen: ") +
@@ -134,7 +142,16 @@ void Instrumenter::run() {
 
 void instrumentModule(llvm::Module& module, const Options& options) {
   if (module.debug_compile_units().empty()) return;
-  if (!isInstrumented(module)) Instrumenter(module, options).run();
+  try {
+    if (!options.enforcedSpec.empty())
+      enforceSpec(module, options);
+    else if (!isInstrumented(module))
+      Instrumenter(module, options).run();
+  } catch (const SourceError& mistake) {
+    module.getContext().emitError(std::string(mistake.what()) + '\n' + mistake.excerpt());
+  } catch (const Error& error) {
+    module.getContext().emitError(error.what());
+  }
   if (options.debugInfo == Options::DebugInfo::None) llvm::StripDebugInfo(module);
   if (options.debugInfo == Options::DebugInfo::Lines) llvm::stripNonLineTableDebugInfo(module);
 }

@@ -30,6 +30,9 @@ Options Options::parse(std::string_view text) {
     const std::string value(line.substr(std::min(name.size() + 1, line.size())));
     if (name == "only") options.only.push_back(value);
     if (name == "skip") options.skip.push_back(value);
+    if (name == "enforce") options.enforcedSpec = value;
+    if (name == "left-out") options.leftOutList = value;
+    if (name == "spec") options.recordedSpec = value;
     if (name == "debug" && value != "full")
       options.debugInfo = value == "lines" ? DebugInfo::Lines : DebugInfo::None;
     if (name == "system" && !value.empty()) {

@@ -15,6 +15,11 @@ struct Options {
   std::vector<std::string> skip;
   /// Folders whose headers are not the user's, each ending in a slash.
   std::vector<std::string> systemFolders{"/usr/include/", "/usr/local/include/", "/usr/lib/"};
+  /// The paths of the spec to compile in, of the list of what is left out of it, and of the spec
+  /// whose values are all to be recorded. Each may be empty.
+  std::string enforcedSpec;
+  std::string leftOutList;
+  std::string recordedSpec;
   /// How much to keep once the pass is done with it.
   DebugInfo debugInfo = DebugInfo::Full;
 

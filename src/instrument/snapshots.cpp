@@ -8,15 +8,6 @@ namespace {
 constexpr std::size_t kMostCells = 64;
 constexpr std::uint64_t kLongestListedArray = 5;
 
-/// Reading it may have an effect, or race with another thread.
-bool isTouchy(const DIType* type) {
-  for (; type != bare(type); type = llvm::cast<DIDerivedType>(type)->getBaseType())
-    if (type->getTag() == llvm::dwarf::DW_TAG_volatile_type ||
-        type->getTag() == llvm::dwarf::DW_TAG_atomic_type)
-      return true;
-  return false;
-}
-
 class CellFinder {
 public:
   CellFinder(Subject& subject, Flow pointer) : subject_(subject), pointer_(pointer) {}
@@ -45,13 +36,14 @@ void CellFinder::visitParts(const Place& place, const DICompositeType& record, s
     const std::uint32_t field = fieldClass(sizeOf(&record), storageOffsetOf(*part));
     if (!part->isBitField())
       visit(*inner, start, isBase(*part) ? 0 : field);
-    else if (const auto type = scalarOfMember(*part); type && !isTouchy(inner->type))
+    else if (const auto type = scalarOfMember(*part); type && !isVolatileOrAtomic(inner->type))
       add({inner->expr, *type, {0, field}, kNoFlow, start});
   }
 }
 
 void CellFinder::visit(const Place& place, std::int64_t bit, std::uint32_t object) {
-  if (cells.size() == kMostCells || isTouchy(place.type) || isReference(place.type)) return;
+  if (cells.size() == kMostCells || isVolatileOrAtomic(place.type) || isReference(place.type))
+    return;
   if (const auto type = scalarOf(place.type)) {
     add({place.expr, *type, {scalarClass(*type), object}, kNoFlow, bit});
   } else if (const auto container = containerOf(place.type)) {

@@ -98,6 +98,13 @@ bool isConst(const DIType* type) {
   return false;
 }
 
+bool isVolatileOrAtomic(const DIType* type) {
+  for (; type != nullptr && isSugar(*type); type = underSugar(type))
+    if (hasTag(type, dwarf::DW_TAG_volatile_type) || hasTag(type, dwarf::DW_TAG_atomic_type))
+      return true;
+  return false;
+}
+
 bool isReference(const DIType* type) {
   type = bare(type);
   return hasTag(type, dwarf::DW_TAG_reference_type) ||

@@ -10,6 +10,8 @@ namespace tacit::instrument {
 /// Without typedefs and qualifiers.
 const DIType* bare(const DIType* type);
 bool isConst(const DIType* type);
+/// Reading such a thing may have an effect, or race with another thread.
+bool isVolatileOrAtomic(const DIType* type);
 bool isReference(const DIType* type);
 /// Of a pointer or reference; otherwise null.
 const DIType* pointeeOf(const DIType* type);

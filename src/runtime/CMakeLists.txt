@@ -24,6 +24,8 @@ set_target_properties(tacit-runtime-shared PROPERTIES OUTPUT_NAME tacit-runtime 
 target_link_options(tacit-runtime-shared PRIVATE -nostdlib++ LINKER:-z,nodelete,-z,now,-z,defs
                     LINKER:--as-needed)
 
+configure_file(enforce.h ${PROJECT_BINARY_DIR}/include/tacit/enforce.h COPYONLY)
+
 add_library(tacit-runtime-absent STATIC absent.c)
 
 add_custom_target(tacit_runtime DEPENDS tacit-runtime tacit-runtime-shared tacit-runtime-absent)

@@ -76,4 +76,8 @@ void adoptCopies() {
 
 void watchForks() { __register_atfork(copyBlocks, dropCopies, adoptCopies, nullptr); }
 
+void watchProcessId() {
+  __register_atfork(nullptr, nullptr, [] { process.id = systemCall(SYS_getpid); }, nullptr);
+}
+
 } // namespace tacit::runtime

@@ -1,5 +1,6 @@
 #include "runtime/frees.h"
 
+#include "runtime/enforcing.h"
 #include "runtime/machine.h"
 #include "runtime/process.h"
 #include "runtime/signals.h"
@@ -39,6 +40,8 @@ std::uintptr_t sizeOfBlock(const void* block) {
 }
 
 void noteFree(const void* block, std::uint64_t bytes) {
+  if (block != nullptr && process.enforces.load(std::memory_order_relaxed))
+    rememberFree(block, bytes != 0 ? bytes : sizeOfBlock(block));
   Lane& lane = runningLane();
   if (block == nullptr || lane.owner == 0 || process.stopped.load(std::memory_order_relaxed))
     return;

@@ -15,6 +15,8 @@ struct Process {
   long id;
   long collector;
   std::atomic<bool> stopped;
+  /// Whether some module has a spec's checks compiled in.
+  std::atomic<bool> enforces;
   /// Whether a frame that was taken for abandoned has come back: the program switches stacks.
   std::atomic<bool> usesFibers;
   /// Blocks whose addresses hold this process's own copy of the frames that it was forked with.

@@ -3,6 +3,8 @@
 // so that we know when the signal mask may have changed.
 #include "runtime/signals.h"
 
+#include "runtime/enforcing.h"
+#include "runtime/fork.h"
 #include "runtime/machine.h"
 #include "runtime/process.h"
 
@@ -93,7 +95,9 @@ void dieBy(int number, siginfo_t* info) {
 
 void onFault(int number, siginfo_t* info, void* context) {
   const bool sent = info->si_code <= 0;
-  if (!sent && recover(*static_cast<ucontext_t*>(context))) return;
+  auto& registers = *static_cast<ucontext_t*>(context);
+  if (!sent && (recover(registers) || (process.enforces && recoverProbe(registers, info->si_addr))))
+    return;
   if (sent && (lifted & bitOf(number)) != 0) {
     deferred |= bitOf(number);
     return;
@@ -119,9 +123,10 @@ sighandler_t nextSignal(int number, sighandler_t handler) {
                                          : ssignal(number, handler);
 }
 
+bool watchesSignals() { return process.arena != nullptr || process.enforces; }
+
 bool isWatched(int number) {
-  return process.arena != nullptr && number > 0 && number < NSIG &&
-         systemCall(SYS_getpid) == process.id;
+  return watchesSignals() && number > 0 && number < NSIG && systemCall(SYS_getpid) == process.id;
 }
 
 /// Puts what the program would see in place of what the kernel reported.
@@ -134,6 +139,7 @@ void disguise(struct sigaction& action, sighandler_t handler, unsigned ownFlags)
 int install(int number, const struct sigaction& action, struct sigaction* old) {
   struct sigaction ours;
   __builtin_memcpy_inline(&ours, &action, sizeof ours);
+  if (process.enforces) ours.sa_mask.__val[0] &= ~kFaults;
   Disposition& disposition = dispositions[number];
   if (isFault(number)) {
     disposition.handler = action.sa_handler;
@@ -150,8 +156,7 @@ int install(int number, const struct sigaction& action, struct sigaction* old) {
 }
 
 int changeAction(int number, const struct sigaction* action, struct sigaction* old) {
-  if (process.arena == nullptr || number <= 0 || number >= NSIG)
-    return nextSigaction(number, action, old);
+  if (!watchesSignals() || number <= 0 || number >= NSIG) return nextSigaction(number, action, old);
   const sighandler_t handler = dispositions[number].handler;
   const unsigned ownFlags = dispositions[number].ownFlags;
   int result = 0;
@@ -178,8 +183,16 @@ sighandler_t changeHandler(int number, sighandler_t handler, unsigned flags) {
 void watchSignals() {
   for (const int number : {SIGSEGV, SIGBUS}) {
     struct sigaction current;
-    if (__sigaction(number, nullptr, &current) == 0) install(number, current, nullptr);
+    if (__sigaction(number, nullptr, &current) == 0 && current.sa_sigaction != onFault)
+      install(number, current, nullptr);
   }
+}
+
+void keepFaultsDeliverable() {
+  process.id = systemCall(SYS_getpid);
+  watchSignals();
+  watchProcessId();
+  systemCall(SYS_rt_sigprocmask, SIG_UNBLOCK, &kFaults, 0, sizeof kFaults);
 }
 
 std::uint64_t FaultWindow::unblock() {
@@ -229,6 +242,12 @@ sighandler_t __tacit_sysv_signal(int number, sighandler_t handler) {
 
 int __tacit_pthread_sigmask(int how, const sigset_t* signals, sigset_t* old) {
   if (signals != nullptr) faultsUnblocked = false;
+  sigset_t withoutFaults;
+  if (signals != nullptr && how != SIG_UNBLOCK && process.enforces) {
+    __builtin_memcpy_inline(&withoutFaults, signals, sizeof withoutFaults);
+    withoutFaults.__val[0] &= ~kFaults;
+    signals = &withoutFaults;
+  }
   if (__interceptor_pthread_sigmask != nullptr)
     return __interceptor_pthread_sigmask(how, signals, old);
   // libc keeps two signals for its threads, and lets no program block them.

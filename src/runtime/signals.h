@@ -9,6 +9,9 @@ namespace tacit::runtime {
 /// Takes over SIGSEGV and SIGBUS.
 void watchSignals();
 
+/// Also keeps the program from blocking them, because compiled-in checks open no `FaultWindow`.
+void keepFaultsDeliverable();
+
 /// True only if the thread is known to block neither. The kernel kills a thread that faults while
 /// it blocks the signal.
 extern constinit thread_local bool faultsUnblocked;

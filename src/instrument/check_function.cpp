@@ -1,0 +1,168 @@
+#include "instrument/check_function.h"
+
+#include "instrument/check_lowering.h"
+#include "instrument/prepare.h"
+
+#include <llvm/Support/Path.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace tacit::instrument {
+namespace {
+
+constexpr std::uint32_t kReachOfWrittenLines = 1U << 16U;
+
+/// Makes all returns go through one new one. Null if there is none.
+llvm::ReturnInst* unifyReturns(Function& function) {
+  llvm::SmallVector<llvm::ReturnInst*, 1> returns;
+  for (BasicBlock& block : function)
+    if (auto* end = dyn_cast<llvm::ReturnInst>(block.getTerminator())) returns.push_back(end);
+  if (returns.empty()) return nullptr;
+  BasicBlock* common = BasicBlock::Create(function.getContext(), "", &function);
+  llvm::Type* type = function.getReturnType();
+  auto* result = type->isVoidTy() ? nullptr : llvm::PHINode::Create(type, 1, "", common);
+  llvm::ReturnInst* last = llvm::ReturnInst::Create(function.getContext(), result, common);
+  last->setDebugLoc(returns.back()->getDebugLoc());
+  for (llvm::ReturnInst* end : returns) {
+    if (result != nullptr) result->addIncoming(end->getReturnValue(), end->getParent());
+    llvm::ReplaceInstWithInst(end, llvm::BranchInst::Create(common));
+  }
+  return last;
+}
+
+/// Puts the result in memory, laid out as its source type. Null if that cannot be done.
+Value* storeResult(llvm::ReturnInst& end) {
+  Function& function = *end.getFunction();
+  for (llvm::Argument& argument : function.args())
+    if (argument.hasStructRetAttr()) return &argument;
+  Value* result = end.getReturnValue();
+  if (result == nullptr) return nullptr;
+  const std::uint64_t size = sizeOf(resultTypeOf(function));
+  const std::uint64_t bytes =
+      function.getDataLayout().getTypeStoreSize(result->getType()).getKnownMinValue();
+  // In registers, a record has the layout that it has in memory, unless it starts with a gap.
+  if (bytes + 8 <= size) return nullptr;
+  ProbeBuilder builder(&end);
+  if (result->getType()->isIntegerTy(1)) result = builder.CreateZExt(result, builder.getInt8Ty());
+  AllocaInst* copy =
+      newLocal(builder, llvm::ArrayType::get(builder.getInt64Ty(),
+                                             llvm::divideCeil(std::max(bytes, size), 8)));
+  builder.CreateAlignedStore(result, copy, llvm::Align(8));
+  return copy;
+}
+
+/// A place for checks, before the terminator of a block.
+class CheckSite {
+public:
+  explicit CheckSite(Instruction* end)
+      : rest_(end->getParent()->splitBasicBlock(end)),
+        code_(rest_->getSinglePredecessor()->getTerminator()),
+        reported_(newLocal(code_, code_.getInt1Ty())) {
+    code_.CreateStore(code_.getFalse(), reported_);
+  }
+
+  void add(Lowering& lowering, const SpecLine& line, const CheckLabel& label, bool atExit) {
+    code_.attempt([&] {
+      BasicBlock* next = code_.newBlock();
+      lowering.check(line.invariant, label, atExit, next);
+      code_.CreateStore(code_.getTrue(), reported_);
+      code_.enter(next);
+    });
+  }
+
+  /// After a report, a handler may have changed the program's variables.
+  void endChecks() {
+    BasicBlock* next = code_.absent = code_.newBlock();
+    code_.require(code_.CreateLoad(code_.getInt1Ty(), reported_));
+    forgetMemory(code_);
+    code_.enter(next);
+  }
+
+  void close() { code_.CreateBr(rest_); }
+
+  CheckCode& code() { return code_; }
+
+private:
+  BasicBlock* rest_;
+  CheckCode code_;
+  AllocaInst* reported_;
+};
+
+bool needsInternals(const model::Invariant& invariant) {
+  return invariant.holds.contains(Op::Internal) ||
+         (invariant.when && invariant.when->contains(Op::Internal));
+}
+
+CheckLabel labelOf(const spec::Spec& spec, const SpecLine& line, bool atExit) {
+  std::string claim = spec::claimText(*line.line);
+  if (line.entry->subject.kind == model::Contract::Kind::Type)
+    claim += " (of " + line.entry->subject.name + (atExit ? ", on exit)" : ", on entry)");
+  return {.claim = claim,
+          .id = spec::idOf(*line.entry, *line.line),
+          .origin = llvm::sys::path::filename(spec.path).str() + ':' +
+                    std::to_string(line.line->source.line),
+          // Longer ones were not recorded, so a learned line says nothing of them.
+          .reach = line.line->origin == spec::Line::Origin::Learned ? wire::kMaxSequenceLength
+                                                                    : kReachOfWrittenLines};
+}
+
+/// These would let the optimiser drop a check, or move a read above its probe.
+void dropPromises(Function& function) {
+  function.removeFnAttr(llvm::Attribute::Memory);
+  function.removeFnAttr(llvm::Attribute::WillReturn);
+  for (llvm::Argument& argument : function.args())
+    for (const auto kind :
+         {llvm::Attribute::Dereferenceable, llvm::Attribute::DereferenceableOrNull})
+      argument.removeAttr(kind);
+}
+
+void removeAbandonedCode(Function& function) {
+  for (BasicBlock& block : function)
+    if (block.getTerminator() == nullptr) new llvm::UnreachableInst(function.getContext(), &block);
+  llvm::EliminateUnreachableBlocks(function);
+}
+
+} // namespace
+
+std::map<const spec::Line*, std::string> addChecks(const Enforcement& enforcement,
+                                                   Function& function, const model::Point& point,
+                                                   std::span<const SpecLine> lines) {
+  splitPrologue(function);
+  const Variables variables(function, enforcement.module.types);
+  llvm::ReturnInst* end = unifyReturns(function);
+  Value* result = end == nullptr ? nullptr : storeResult(*end);
+  CheckSite entry(function.getEntryBlock().getTerminator());
+  const auto exit = end == nullptr ? nullptr : std::make_unique<CheckSite>(end);
+  const CheckedFunction target{.point = point,
+                               .function = function,
+                               .variables = variables,
+                               .names = enforcement.names,
+                               .runtime = enforcement.runtime,
+                               .entry = entry.code(),
+                               .exit = exit ? &exit->code() : nullptr,
+                               .result = result,
+                               .mayFree = enforcement.module.effects.of(function).mayFree()};
+  Lowering lowering(target);
+  std::map<const spec::Line*, std::string> leftOut;
+  const auto fill = [&](CheckSite& site, bool atExit) {
+    for (const SpecLine& line : lines) try {
+        if (!(atExit ? line.onExit : line.onEntry)) continue;
+        if (!line.doubt.empty()) throw LeftOut(line.doubt);
+        if (needsInternals(line.invariant)) throw LeftOut("it needs a value from inside the call");
+        site.add(lowering, line, labelOf(enforcement.spec, line, atExit), atExit);
+      } catch (const LeftOut& reason) {
+        leftOut.emplace(line.line, reason.what());
+      }
+    site.endChecks();
+  };
+  fill(entry, false);
+  if (exit) {
+    fill(*exit, true);
+    exit->close();
+  }
+  entry.close();
+  removeAbandonedCode(function);
+  dropPromises(function);
+  return leftOut;
+}
+
+} // namespace tacit::instrument

@@ -1,0 +1,89 @@
+#include "instrument/check_witnesses.h"
+
+#include "base/text.h"
+#include "instrument/runtime.h"
+
+namespace tacit::instrument {
+namespace {
+
+constexpr std::size_t kMostShown = 12;
+/// What the inliner charges for an instruction, and about how many a check has.
+constexpr std::size_t kInlineCostPerInstruction = 5;
+constexpr std::size_t kInstructionsPerCheck = 8;
+
+wire::Witness witnessFor(const Quantity& quantity) {
+  if (quantity.isPointer()) return wire::Witness::Pointer;
+  if (quantity.isReal()) return wire::Witness::Float;
+  return quantity.lowest.isNegative() ? wire::Witness::Signed : wire::Witness::Unsigned;
+}
+
+} // namespace
+
+void Witnesses::startCheck(CheckCode& code) {
+  names_.clear();
+  freesAtEntry_ = code.getInt64(0);
+  if (seen_ == nullptr) seen_ = newLocal(code, code.getInt64Ty());
+  start_ = code.CreateStore(code.getInt64(0), seen_);
+}
+
+void Witnesses::record(CheckCode& code, std::size_t index, Value* word) {
+  if (index == slots_.size()) slots_.push_back(newLocal(code, code.getInt64Ty()));
+  // Otherwise what an earlier check left in the slot would have to be kept.
+  ProbeBuilder(start_).CreateStore(llvm::UndefValue::get(word->getType()), slots_[index]);
+  code.CreateStore(word, slots_[index]);
+  Value* seen = code.CreateLoad(code.getInt64Ty(), seen_);
+  code.CreateStore(code.CreateOr(seen, std::uint64_t{1} << index), seen_);
+}
+
+void Witnesses::show(CheckCode& code, const std::string& name, const Quantity& quantity) {
+  if (quantity.value->getType()->getScalarSizeInBits() > 64) return;
+  const std::string entry = static_cast<char>(witnessFor(quantity)) + name;
+  const std::size_t index = llvm::find(names_, entry) - names_.begin();
+  if (index == names_.size() && index >= kMostShown) return;
+  if (index == names_.size()) names_.push_back(entry);
+  record(code, index, wordOf(code, quantity));
+}
+
+void Witnesses::dependOn(CheckCode& code, Value* address, Value* freesAtEntry) {
+  if (names_.size() == wire::kMaxWitnesses) throw LeftOut("it reads too many values");
+  freesAtEntry_ = freesAtEntry;
+  names_.emplace_back(1, static_cast<char>(wire::Witness::Source));
+  record(code, names_.size() - 1, code.CreatePtrToInt(address, code.getInt64Ty()));
+}
+
+llvm::GlobalVariable* Witnesses::describe(CheckCode& code, const CheckLabel& label) const {
+  std::string text;
+  for (const std::string& part : {point_.name, point_.file, label.claim, label.id, label.origin})
+    text += harmless(part) + '\0';
+  for (const std::string& name : names_) text += name + '\0';
+  llvm::Constant* contents = llvm::ConstantStruct::getAnon(
+      {code.getInt32(0), code.getInt32(point_.line), code.getInt32(names_.size()),
+       llvm::ConstantDataArray::getString(code.getContext(), text, /*AddNull=*/false)});
+  auto* record = new llvm::GlobalVariable(*code.GetInsertBlock()->getModule(), contents->getType(),
+                                          /*isConstant=*/false, llvm::GlobalValue::PrivateLinkage,
+                                          contents, "__tacit_check");
+  hideFromSanitizers(*record);
+  return record;
+}
+
+void Witnesses::report(CheckCode& code, const CheckLabel& label) {
+  llvm::Type* word = code.getInt64Ty();
+  std::vector<Value*> arguments{describe(code, label), freesAtEntry_, code.CreateLoad(word, seen_)};
+  for (AllocaInst* slot : llvm::ArrayRef(slots_).take_front(names_.size()))
+    arguments.push_back(code.CreateLoad(word, slot));
+  auto* type = llvm::FunctionType::get(code.getVoidTy(), {code.getPtrTy(), word, word}, true);
+  llvm::CallInst* call = code.CreateCall(
+      code.GetInsertBlock()->getModule()->getOrInsertFunction("__tacit_violated", type), arguments);
+  call->setDoesNotThrow();
+  call->addFnAttr(llvm::Attribute::Cold);
+  // What a handler does to the program's memory is owned up to once, after the last check.
+  call->setMemoryEffects(llvm::MemoryEffects::inaccessibleOrArgMemOnly());
+  // A function that was worth inlining without its checks still is.
+  const auto note = [&](StringRef name, std::size_t cost) {
+    call->addFnAttr(llvm::Attribute::get(code.getContext(), name, std::to_string(cost)));
+  };
+  note("call-inline-cost", 0);
+  note("call-threshold-bonus", kInlineCostPerInstruction * kInstructionsPerCheck);
+}
+
+} // namespace tacit::instrument

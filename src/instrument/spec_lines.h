@@ -1,0 +1,25 @@
+// The lines of a spec that apply to the functions of one translation unit.
+#pragma once
+
+#include "spec/spec.h"
+
+#include <span>
+
+namespace tacit::instrument {
+
+struct SpecLine {
+  const spec::Entry* entry = nullptr;
+  const spec::Line* line = nullptr;
+  /// In the function's present names.
+  model::Invariant invariant;
+  bool onEntry = false;
+  bool onExit = false;
+  /// Why the line may not be meant for this code. Usually empty.
+  std::string doubt;
+};
+
+/// For each of the functions, its own lines and those of the types that it is an operation of.
+std::vector<std::vector<SpecLine>> linesOf(const spec::Spec& spec,
+                                           std::span<const model::Point> functions);
+
+} // namespace tacit::instrument

@@ -1,0 +1,88 @@
+#include "runtime/enforcing.h"
+
+#include "runtime/machine.h"
+#include "runtime/process.h"
+#include "runtime/signals.h"
+#include "wire/enforce.h"
+
+#include <cerrno>
+
+constinit thread_local tacit::wire::Word __tacit_frees = 0;
+
+namespace tacit::runtime {
+namespace {
+
+/// Few, because a library that is loaded late has little room for thread-local data.
+constinit thread_local std::array<wire::FreedBlock, 32> latestFrees{};
+
+/// How far above a check its callers' variables are taken to reach.
+constexpr std::uintptr_t kCallersStackBytes = std::uintptr_t{64} << 10U;
+
+} // namespace
+
+bool recoverProbe([[maybe_unused]] ucontext_t& context, [[maybe_unused]] const void* faultAddress) {
+#if defined(__x86_64__)
+  constexpr std::uintptr_t kLongestInstruction = 15;
+  constexpr greg_t kCarry = 1;
+  greg_t& counter = programCounter(context);
+  // The code itself may be what cannot be read.
+  if (reinterpret_cast<std::uintptr_t>(faultAddress) - counter < kLongestInstruction) return false;
+  const auto* code = reinterpret_cast<const std::uint8_t*>(counter);
+  for (const std::uint8_t prefix : wire::kProbeMark)
+    if (*code++ != prefix) return false;
+  // What follows is [REX] F6 ModRM [SIB] [displacement] immediate.
+  if (*code != 0xf6) ++code;
+  const unsigned mode = code[1] >> 6U;
+  const unsigned indexBytes = (code[1] & 7U) == 4 ? 1 : 0;
+  counter += code[2 + indexBytes + (mode == 2 ? 4 : mode)];
+  context.uc_mcontext.gregs[REG_EFL] |= kCarry;
+  return true;
+#else
+  return false;
+#endif
+}
+
+void rememberFree(const void* block, std::uint64_t bytes) {
+  latestFrees[__tacit_frees++ % latestFrees.size()] = {
+      .start = reinterpret_cast<std::uintptr_t>(block), .bytes = bytes};
+}
+
+bool mayHaveFreed(std::uint64_t mark, std::uintptr_t address) {
+  if (__tacit_frees - mark > latestFrees.size())
+    return address - reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) >
+           kCallersStackBytes;
+  for (; mark != __tacit_frees; ++mark) {
+    const wire::FreedBlock& block = latestFrees[mark % latestFrees.size()];
+    if (address - block.start < block.bytes) return true;
+  }
+  return false;
+}
+
+} // namespace tacit::runtime
+
+using namespace tacit::runtime;
+
+void __tacit_start_enforcing() {
+  if (process.enforces.exchange(true)) return;
+  const int savedErrno = errno;
+  keepFaultsDeliverable();
+  errno = savedErrno;
+}
+
+std::int32_t __tacit_string_length(const char* text, std::uint32_t longest) {
+  const FaultWindow window;
+  const auto start = reinterpret_cast<std::uintptr_t>(text);
+  std::uint64_t byte = 0;
+  for (std::uint32_t at = 0; text != nullptr && at <= longest && tryLoadByte(start + at, byte);
+       ++at)
+    if (byte == 0) return static_cast<std::int32_t>(at);
+  return tacit::wire::kAbsentString;
+}
+
+std::int32_t __tacit_string_order(const char* first, const char* second, std::uint32_t longest) {
+  if (__tacit_string_length(first, longest) < 0 || __tacit_string_length(second, longest) < 0)
+    return tacit::wire::kAbsentString;
+  for (; *first == *second; ++first, ++second)
+    if (*first == '\0') return 0;
+  return static_cast<unsigned char>(*first) < static_cast<unsigned char>(*second) ? -1 : 1;
+}
