@@ -8,6 +8,8 @@ namespace {
 
 /// The fields of a larger object are probed in stretches of this many bytes.
 constexpr std::uint64_t kProbedStretch = 2048;
+/// The address space of `%fs`.
+constexpr unsigned kThreadSegment = 257;
 
 Quantity variableAt(Value* storage, const DIType* type) {
   return {.value = storage, .pointee = type, .isSafe = true};
@@ -282,10 +284,9 @@ void Lowering::dependOn(const Quantity& pointer, std::uint64_t offset) {
   if (!isAtExit() || !target_.mayFree || pointer.isSafe || pointer.isFromResult) return;
   if (freesAtEntry_ == nullptr) {
     ProbeBuilder head(target_.entry.head());
-    auto* counter = llvm::cast<llvm::GlobalVariable>(
-        target_.function.getParent()->getOrInsertGlobal("__tacit_frees", head.getInt64Ty()));
-    counter->setThreadLocalMode(llvm::GlobalValue::InitialExecTLSModel);
-    freesAtEntry_ = head.CreateLoad(head.getInt64Ty(), head.CreateThreadLocalAddress(counter));
+    llvm::Type* counter = head.getPtrTy(kThreadSegment);
+    Value* place = target_.function.getParent()->getOrInsertGlobal("__tacit_frees_offset", counter);
+    freesAtEntry_ = head.CreateLoad(head.getInt64Ty(), head.CreateLoad(counter, place));
   }
   witnesses_.dependOn(code(), code().offset(pointer.value, static_cast<std::int64_t>(offset)),
                       freesAtEntry_);

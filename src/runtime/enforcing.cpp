@@ -7,11 +7,12 @@
 
 #include <cerrno>
 
-constinit thread_local tacit::wire::Word __tacit_frees = 0;
+std::intptr_t __tacit_frees_offset = 0;
 
 namespace tacit::runtime {
 namespace {
 
+constinit thread_local wire::Word freeCount = 0;
 /// Few, because a library that is loaded late has little room for thread-local data.
 constinit thread_local std::array<wire::FreedBlock, 32> latestFrees{};
 
@@ -43,15 +44,15 @@ bool recoverProbe([[maybe_unused]] ucontext_t& context, [[maybe_unused]] const v
 }
 
 void rememberFree(const void* block, std::uint64_t bytes) {
-  latestFrees[__tacit_frees++ % latestFrees.size()] = {
-      .start = reinterpret_cast<std::uintptr_t>(block), .bytes = bytes};
+  latestFrees[freeCount++ % latestFrees.size()] = {.start = reinterpret_cast<std::uintptr_t>(block),
+                                                   .bytes = bytes};
 }
 
 bool mayHaveFreed(std::uint64_t mark, std::uintptr_t address) {
-  if (__tacit_frees - mark > latestFrees.size())
+  if (freeCount - mark > latestFrees.size())
     return address - reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) >
            kCallersStackBytes;
-  for (; mark != __tacit_frees; ++mark) {
+  for (; mark != freeCount; ++mark) {
     const wire::FreedBlock& block = latestFrees[mark % latestFrees.size()];
     if (address - block.start < block.bytes) return true;
   }
@@ -64,6 +65,8 @@ using namespace tacit::runtime;
 
 void __tacit_start_enforcing() {
   if (process.enforces.exchange(true)) return;
+  __tacit_frees_offset = reinterpret_cast<std::intptr_t>(&freeCount) -
+                         reinterpret_cast<std::intptr_t>(__builtin_thread_pointer());
   const int savedErrno = errno;
   keepFaultsDeliverable();
   errno = savedErrno;

@@ -10,7 +10,7 @@ namespace tacit::runtime {
 bool recoverProbe(ucontext_t& context, const void* faultAddress);
 
 void rememberFree(const void* block, std::uint64_t bytes);
-/// Whether this thread may have freed `address` since `__tacit_frees` was `mark`.
+/// Whether this thread may have freed `address` since its count of frees was `mark`.
 bool mayHaveFreed(std::uint64_t mark, std::uintptr_t address);
 
 } // namespace tacit::runtime

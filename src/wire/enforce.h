@@ -49,8 +49,9 @@ inline constexpr std::int32_t kAbsentString = -2;
 #pragma GCC visibility push(default)
 extern "C" {
 
-/// How many blocks this thread has freed. Its model is initial-exec.
-extern constinit thread_local tacit::wire::Word __tacit_frees;
+/// How far from its thread pointer each thread counts the blocks that it has freed. The counter is
+/// not exported itself, since a static PIE that exports a thread-local cannot start.
+extern std::intptr_t __tacit_frees_offset;
 
 /// A constructor of priority 1 calls it in each module that has checks.
 void __tacit_start_enforcing();
