@@ -41,6 +41,11 @@ void sayWhatIsMissing(const Lesson& lesson) {
     functions.push_back(fmt::format("{} at {}:{} ({})", skipped.name, displayPath(skipped.file),
                                     skipped.line, skipped.reason));
   sayTheFirstFew("not recorded in full", std::move(functions));
+  if (!lesson.sampled.empty())
+    say(fmt::format("sampled {} of {} functions and loops, whose contracts may miss a case; learn "
+                    "without --fast to see every call",
+                    withCommas(lesson.sampled.size()),
+                    withCommas(lesson.functions.size() + lesson.loops.size())));
   for (const std::string& warning : collect::warnings(lesson.recording)) warn(warning);
   if (lesson.tally.lostRows > lesson.recording.lostRows)
     warn("left out " +
@@ -69,12 +74,14 @@ public:
           "",
           "What to record: the values of calls and iterations",
           {"values"}},
+         {"--fast", &fast_, "", "Sample hot functions and loops instead of seeing every call"},
          {"--fresh", &fresh_, "", "Replace the profile instead of adding to it"}});
   }
 
   int run() override {
     const auto start = std::chrono::steady_clock::now();
-    const collect::Options options = runOptions_.collectOptions();
+    collect::Options options = runOptions_.collectOptions();
+    options.sampling = fast_;
     const std::vector<collect::Run> runs = runOptions_.runs();
     profile::Writer writer(profileFolder,
                            fresh_ ? profile::Writer::Mode::Replace : profile::Writer::Mode::Add);
@@ -109,6 +116,7 @@ private:
 
   RunOptions runOptions_;
   std::string record_ = "values";
+  bool fast_ = false;
   bool fresh_ = false;
 };
 

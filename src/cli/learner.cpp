@@ -91,6 +91,9 @@ void Learner::end(const collect::Run& run, const collect::RunResult& result,
                   std::unique_ptr<model::RowSink> sink) {
   if (sink) lesson_.hasRows |= static_cast<Lease&>(*sink).conclude(result);
   addUp(lesson_.recording, result.recording);
+  if (result.outcome == collect::Outcome::Passed)
+    lesson_.recording.sampled.insert(result.recording.sampled.begin(),
+                                     result.recording.sampled.end());
   lesson_.lastStatus = result.status;
   if (result.outcome == collect::Outcome::Failed)
     lesson_.failures.push_back(describeEnd(run, result));
@@ -112,7 +115,9 @@ void Learner::count(const summary::Recording& recording) {
   lesson_.tally += recording.tally;
   for (const auto& [fingerprint, summary] : recording.summaries) {
     const bool isLoop = summary.point->kind == model::Point::Kind::Loop;
-    (isLoop ? lesson_.loops : lesson_.functions).insert(stableHash(summary.point->identity()));
+    const std::uint64_t identity = stableHash(summary.point->identity());
+    (isLoop ? lesson_.loops : lesson_.functions).insert(identity);
+    if (summary.sampled) lesson_.sampled.insert(identity);
   }
   for (const summary::LoadedModule& loaded : recording.modules)
     lesson_.skipped.insert(loaded.module->skipped.begin(), loaded.module->skipped.end());
@@ -129,7 +134,11 @@ void Learner::save() {
       std::ranges::move(desk.folder.take(), std::back_inserter(recordings));
     }
   }
-  for (const summary::Recording& recording : recordings) count(recording);
+  for (summary::Recording& recording : recordings) {
+    for (auto& [fingerprint, summary] : recording.summaries)
+      summary.sampled = lesson_.recording.sampled.contains(fingerprint);
+    count(recording);
+  }
   writer_.add(std::move(recordings));
 }
 

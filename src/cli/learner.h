@@ -17,6 +17,8 @@ struct Lesson {
   /// Hashes of the identities of the points that had rows.
   std::set<std::uint64_t> functions;
   std::set<std::uint64_t> loops;
+  /// Those of both at which rows were passed over.
+  std::set<std::uint64_t> sampled;
   std::set<model::Skipped> skipped;
   /// Of all the runs together.
   collect::Recording recording;

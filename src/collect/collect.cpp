@@ -40,7 +40,7 @@ class Collection {
 public:
   Collection(std::span<const Run> runs, const Options& options, Observer& observer)
       : runs_(runs), override_(runs, options), observer_(observer), schedule_(runs),
-        workshop_{.timeout = options.timeout, .tick = [this] {
+        workshop_{.timeout = options.timeout, .sampling = options.sampling, .tick = [this] {
                     const std::scoped_lock lock(mutex_);
                     showProgress();
                   }} {}

@@ -37,6 +37,8 @@ struct Options {
   /// A JUnit report that overrides outcomes. A single command may write it, and passes if no case
   /// failed. Several runs are looked up in it by name, so it must exist beforehand.
   std::string junit;
+  /// Whether hot points are sampled.
+  bool sampling = false;
 };
 
 /// Calls come from several threads. Only `begin` and the sinks run concurrently.

@@ -200,6 +200,8 @@ void Drain::takeReports() {
   recording_.outlived = anySlotIsHeld();
   recording_.lostRows = memory_.tallies.lostRows;
   recording_.lostModules = memory_.tallies.lostModules;
+  if (arena_.isSampling())
+    for (const auto& [firstPoint, module] : modulesByFirstPoint_) takeSampled(firstPoint, *module);
 
   std::array<char, wire::kPathBytes> program{};
   copyOut(program, memory_.greeting.mismatchedProgram.data());
@@ -213,6 +215,19 @@ void Drain::takeReports() {
     const auto& [firstPoint, module] = *std::prev(after);
     if (point - firstPoint < module->points.size())
       recording_.displaced.insert(module->points[point - firstPoint]->name);
+  }
+}
+
+void Drain::takeSampled(std::uint32_t firstPoint, const model::Module& module) {
+  bool functionRested = false;
+  std::uint32_t id = firstPoint;
+  // Loops follow their function.
+  for (const model::PointPtr& point : module.points) {
+    const wire::Sampling sampling = memory_.sampled[id].exchange(wire::Sampling::Nothing);
+    if (point->kind != model::Point::Kind::Loop) functionRested = sampling == wire::Sampling::Calls;
+    if (functionRested || sampling != wire::Sampling::Nothing)
+      recording_.sampled.insert(model::fingerprint(*point));
+    ++id;
   }
 }
 

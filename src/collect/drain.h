@@ -38,6 +38,7 @@ private:
   void takeSegment(std::uint32_t slot, const Thread& thread);
   void takeFrames(std::uint32_t slot, const Thread& thread);
   void takeReports();
+  void takeSampled(std::uint32_t firstPoint, const model::Module& module);
   bool anySlotIsHeld() const;
   void noteDamage();
 

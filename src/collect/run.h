@@ -63,6 +63,8 @@ struct Recording {
   std::set<std::string> mismatched;
   /// Inline functions for which the linker kept a copy without probes.
   std::set<std::string> displaced;
+  /// The fingerprints of the points at which rows were passed over on purpose.
+  std::set<std::uint64_t> sampled;
 };
 
 /// One line for each thing that `recording` lacks, for the user. Usually there are none.

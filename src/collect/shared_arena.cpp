@@ -63,12 +63,14 @@ SharedArena::~SharedArena() {
   munmap(memory_, sizeof(wire::Arena));
 }
 
-std::string SharedArena::open() {
+std::string SharedArena::open(bool sampling) {
   if (memory_->tallies.textBytes > kTextBytesKept)
     fallocate(file_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offsetof(wire::Arena, text),
               wire::kTextBytes);
   wipe(memory_->tallies);
   wipe(memory_->moduleIndex);
+  isSampling_ = sampling;
+  memory_->tallies.sampling = sampling ? 1 : 0;
   memory_->greeting.mismatchedProgram.front() = '\0';
   memory_->greeting.run = ++run_;
   isOpen_ = true;

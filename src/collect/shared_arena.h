@@ -18,10 +18,11 @@ public:
   SharedArena& operator=(const SharedArena&) = delete;
 
   /// Starts a run. Returns the `NAME=value` that leads its processes here.
-  std::string open();
+  std::string open(bool sampling);
   /// From here on no thread of the run takes a slot.
   void close();
   bool isOpen() const { return isOpen_; }
+  bool isSampling() const { return isSampling_; }
   std::uint32_t run() const { return run_; }
   /// Whether the parts that only we write are as we left them.
   bool isIntact() const;
@@ -38,6 +39,7 @@ private:
   wire::Arena* memory_ = nullptr;
   std::uint32_t run_ = 0;
   bool isOpen_ = false;
+  bool isSampling_ = false;
   std::uint32_t knownHashes_ = 0;
 };
 

@@ -91,7 +91,7 @@ std::optional<RunResult> Worker::perform(const Run& run, model::RowSink& sink) {
   const std::optional<double> timeout = shorter(run.timeout, workshop_.timeout);
   if (!arena_) arena_.emplace();
   Launch launch = launchFor(run, timeout.has_value());
-  launch.environment.push_back(arena_->open());
+  launch.environment.push_back(arena_->open(workshop_.sampling));
 
   const auto start = std::chrono::steady_clock::now();
   std::optional<Child> child;

@@ -11,6 +11,7 @@ namespace tacit::collect {
 /// What the workers have in common.
 struct Workshop {
   std::optional<double> timeout;
+  bool sampling = false;
   /// Called a few times a second while a run lasts.
   std::function<void()> tick;
   StopSignal stop;

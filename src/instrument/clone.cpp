@@ -128,10 +128,23 @@ Value* latched(ProbeBuilder& builder, Value* flag) {
       llvm::GlobalValue::PrivateLinkage, builder.getInt8(0), "__tacit_latch");
   hideFromSanitizers(*latch);
   Value* earlier = builder.CreateLoad(builder.getInt8Ty(), latch);
+  Value* isSet = builder.CreateZExt(builder.CreateIsNotNull(flag), builder.getInt8Ty());
   Value* decision = builder.CreateSelect(builder.CreateIsNull(earlier),
-                                         builder.CreateOr(flag, kDecided), earlier);
+                                         builder.CreateOr(isSet, kDecided), earlier);
   builder.CreateStore(decision, latch);
   return builder.CreateAnd(decision, 1);
+}
+
+/// Gives a block that goes on to `probed` if the flag's `value` is 1, and else lowers the flag.
+BasicBlock* countDown(llvm::Constant* flag, Value* value, BasicBlock* probed, BasicBlock* plain) {
+  Function* function = plain->getParent();
+  BasicBlock* test = BasicBlock::Create(function->getContext(), "", function);
+  BasicBlock* resting = BasicBlock::Create(function->getContext(), "", function);
+  ProbeBuilder builder(llvm::BranchInst::Create(plain, resting));
+  builder.CreateStore(builder.CreateSub(value, builder.getInt8(1)), flag);
+  llvm::IRBuilder<> branch(test);
+  branch.CreateCondBr(branch.CreateICmpEQ(value, branch.getInt8(1)), probed, resting);
+  return test;
 }
 
 } // namespace
@@ -204,12 +217,12 @@ void addDispatch(Function& original, Function& clone, llvm::Constant* flag) {
   Instruction* jump = entry.getTerminator();
   ProbeBuilder test(jump);
   test.SetCurrentDebugLocation({});
-  Value* isSet = test.CreateLoad(test.getInt8Ty(), flag);
-  if (hasLabelAddresses(original)) isSet = latched(test, isSet);
-  isSet = test.CreateIsNotNull(isSet);
+  Value* value = test.CreateLoad(test.getInt8Ty(), flag);
+  const bool isLatched = hasLabelAddresses(original);
+  Value* isSet = test.CreateIsNotNull(isLatched ? latched(test, value) : value);
   llvm::IRBuilder<> builder(jump);
   builder.SetCurrentDebugLocation({});
-  builder.CreateCondBr(isSet, probed, plain,
+  builder.CreateCondBr(isSet, isLatched ? probed : countDown(flag, value, probed, plain), plain,
                        llvm::MDBuilder(original.getContext()).createUnlikelyBranchWeights());
   jump->eraseFromParent();
 

@@ -27,16 +27,28 @@ bool isFinal(const Function& function) {
          (function.isDSOLocal() && function.isStrongDefinitionForLinker());
 }
 
-/// This saves a test, and keeps the linker from putting a copy without probes in between.
-void callClonesDirectly(llvm::ArrayRef<Probed> functions) {
+llvm::Constant* flagOf(const Probed& function, llvm::GlobalVariable& flags) {
+  llvm::IRBuilder<> constants(flags.getContext());
+  return llvm::ConstantExpr::getInBoundsGetElementPtr(constants.getInt8Ty(), &flags,
+                                                      constants.getInt64(function.point));
+}
+
+/// Unless the callee rests. This saves a call, and keeps the linker from putting a copy without
+/// probes in between.
+void callClonesDirectly(llvm::ArrayRef<Probed> functions, llvm::GlobalVariable& flags) {
   llvm::DenseSet<const Function*> clones;
   for (const Probed& function : functions) clones.insert(function.clone);
   for (const Probed& function : functions) {
     if (!isFinal(*function.original) || hasLabelAddresses(*function.original)) continue;
-    function.original->replaceUsesWithIf(function.clone, [&](const llvm::Use& use) {
-      const auto* call = dyn_cast<CallBase>(use.getUser());
-      return call != nullptr && call->isCallee(&use) && clones.contains(call->getFunction());
-    });
+    for (llvm::Use* use : llvm::to_vector(llvm::make_pointer_range(function.original->uses()))) {
+      auto* call = dyn_cast<CallBase>(use->getUser());
+      if (call == nullptr || !call->isCallee(use) || !clones.contains(call->getFunction()))
+        continue;
+      ProbeBuilder builder(call);
+      Value* flag = builder.CreateLoad(builder.getInt8Ty(), flagOf(function, flags));
+      use->set(builder.CreateSelect(builder.CreateICmpEQ(flag, builder.getInt8(1)), function.clone,
+                                    function.original));
+    }
   }
 }
 
@@ -84,12 +96,10 @@ void embed(llvm::Module& module, Runtime& runtime, const model::Module& descript
   llvm::GlobalVariable* flags =
       addGlobal(module, llvm::Constant::getNullValue(flagsType), "__tacit_flags", false);
   for (const Probed& function : functions)
-    addDispatch(*function.original, *function.clone,
-                llvm::ConstantExpr::getInBoundsGetElementPtr(constants.getInt8Ty(), flags,
-                                                             constants.getInt64(function.point)));
-  callClonesDirectly(functions);
-
+    addDispatch(*function.original, *function.clone, flagOf(function, *flags));
   const std::vector<llvm::Constant*> mergeable = markMergeable(functions);
+  callClonesDirectly(functions, *flags);
+
   llvm::Constant* mergeableTable = llvm::ConstantPointerNull::get(constants.getPtrTy());
   if (!mergeable.empty()) {
     auto* type = llvm::ArrayType::get(mergeable.front()->getType(), mergeable.size());

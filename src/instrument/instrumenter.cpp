@@ -29,7 +29,7 @@ public:
   void run();
 
 private:
-  bool instrument(Function& original);
+  void instrument(Function& original);
   std::vector<model::Point> probe(const Function& original, Function& clone);
   model::Point distinctHeading(const Subject& subject);
   void list(const Function& function, std::uint32_t line, std::string reason);
@@ -102,10 +102,10 @@ std::vector<model::Point> Instrumenter::probe(const Function& original, Function
   return points;
 }
 
-bool Instrumenter::instrument(Function& original) {
+void Instrumenter::instrument(Function& original) {
   if (const auto obstacle = obstacleIn(original)) {
     list(original, 0, *obstacle);
-    return false;
+    return;
   }
   Function& clone = cloneFunction(original);
   try {
@@ -119,19 +119,18 @@ bool Instrumenter::instrument(Function& original) {
     for (model::Point& point : points)
       description_.points.push_back(std::make_shared<const model::Point>(std::move(point)));
     noteSource(original.getSubprogram()->getFile());
-    return true;
   } catch (const Error& error) {
     eraseClone(clone);
     list(original, 0,
          std::string("its probes came out wrong, which is a bug in Tacit: ") + error.what());
-    return false;
   }
 }
 
 void Instrumenter::run() {
-  std::vector<Function*> plain;
-  for (Function* function : llvm::to_vector(llvm::make_pointer_range(module_)))
-    if (!isWanted(*function, facts_) || !instrument(*function)) plain.push_back(function);
+  const auto plain = llvm::to_vector(llvm::make_pointer_range(module_));
+  for (Function* function : plain)
+    if (isWanted(*function, facts_)) instrument(*function);
+  // Even a function that has a clone may run its plain code while its caller is probed.
   for (Function* function : plain) reportFrees(runtime_, *function);
   if (description_.points.empty() && description_.skipped.empty()) return;
   description_.name = pathOf((*module_.debug_compile_units_begin())->getFile());

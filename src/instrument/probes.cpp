@@ -150,8 +150,9 @@ void RowWriter::open(std::uint32_t index) {
   ProbeSite site{builder, runtime_, frame_, stages_};
   writeGroups(site, model::Column::Time::Entry);
   storeKey(builder, llvm::divideCeil(draft_.point.flagBits, 64));
-  builder.CreateStore(builder.getInt64(wire::rowMark(index, draft_.fixedWords(), place_.outer)),
-                      word(builder, 0), /*isVolatile=*/true);
+  const wire::Word mark =
+      wire::rowMark(index, draft_.point.keyWords, draft_.fixedWords(), place_.outer);
+  builder.CreateStore(builder.getInt64(mark), word(builder, 0), /*isVolatile=*/true);
   builder.CreateStore(builder.getInt64(1 + place_.offset),
                       builder.offset(frame_, wire::kOpenRow * std::int64_t{sizeof(wire::Word)}),
                       /*isVolatile=*/true);
@@ -268,7 +269,8 @@ void addProbes(Runtime& runtime, const std::deque<Draft>& drafts, std::uint32_t 
   ProbeBuilder builder(drafts.back().start);
   Value* anchor = newLocal(builder, builder.getInt64Ty());
   Value* frame = runtime.call(builder, "enter",
-                              {&runtime.record(), builder.getInt32(frameWordsOf(drafts)), anchor},
+                              {&runtime.record(), builder.getInt32(frameWordsOf(drafts)), anchor,
+                               builder.getInt32(firstPoint)},
                               builder.getPtrTy());
   const auto places = placeRows(drafts);
   Value* stages = wordAddress(builder, frame, frameWordsOf(drafts) - drafts.back().stageWords);

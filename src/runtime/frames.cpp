@@ -8,6 +8,7 @@
 
 #include "runtime/machine.h"
 #include "runtime/process.h"
+#include "runtime/sampler.h"
 #include "runtime/signals.h"
 
 #include <algorithm>
@@ -212,13 +213,8 @@ enum class Ending : std::uint8_t { Commit, Leave, Abandon };
   return reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa());
 }
 
-} // namespace
-} // namespace tacit::runtime
-
-using namespace tacit::runtime;
-
-Word* __tacit_enter(const tacit::wire::ModuleRecord* module, std::uint32_t frameWords,
-                    Word* anchor) {
+[[gnu::always_inline]] inline Word* enter(const wire::ModuleRecord& module,
+                                          std::uint32_t frameWords, Word* anchor) {
   const std::uintptr_t stack = stackAddress();
   const unsigned sizeClass = sizeClassOf(frameWords);
   if (Lane& lane = lanes[0]; lane.busy == 0) [[likely]] {
@@ -226,38 +222,90 @@ Word* __tacit_enter(const tacit::wire::ModuleRecord* module, std::uint32_t frame
     const Frame* top = lane.top;
     if (lane.freeFrames[sizeClass] != nullptr && top != nullptr &&
         !cannotBeCaller(*top, stack, anchor)) [[likely]]
-      return push(lane, *module, sizeClass, top->depth + 1, stack, anchor);
+      return push(lane, module, sizeClass, top->depth + 1, stack, anchor);
   }
-  return enterSlowly(*module, sizeClass, anchor, stack);
+  return enterSlowly(module, sizeClass, anchor, stack);
 }
 
-void __tacit_commit(Word* frame, Word* row, std::uint32_t words) {
-  Frame& self = *frameOf(frame);
+[[gnu::noinline]] Word* enterSampled(const wire::ModuleRecord& module, std::uint32_t frameWords,
+                                     Word* anchor, std::uint32_t point) {
+  process.sampler->noteCall(module, point);
+  return enter(module, frameWords, anchor);
+}
+
+/// Only the usual case is sampled. A row that takes the slow way is recorded anyhow.
+[[gnu::always_inline]] inline void commit(Frame& self, Word* row, std::uint32_t words,
+                                          Sampler* sampler) {
   if (Lane& lane = lanes[0]; lane.busy == 0) [[likely]] {
     const LaneUse use(lane, stackAddress());
-    if (lane.top == &self && frame + self.openRow == row + 1 && hasRoom(lane, words)) [[likely]] {
+    if (lane.top == &self && rowsOf(&self) + self.openRow == row + 1 && hasRoom(lane, words))
+        [[likely]] {
       const Word mark = *row;
-      appendInPlace(lane, headerOf(self, mark, words, false), row, words);
-      self.openRow = tacit::wire::readMark(mark).outer;
+      if (sampler == nullptr || sampler->admits(self, row))
+        appendInPlace(lane, headerOf(self, mark, words, false), row, words);
+      self.openRow = wire::readMark(mark).outer;
       return;
     }
   }
   endRowSlowly(self, row, words, Ending::Commit, stackAddress());
 }
 
-void __tacit_leave(Word* frame, std::uint32_t words) {
-  Frame& self = *frameOf(frame);
+[[gnu::noinline]] void commitIfAdmitted(Frame& self, Word* row, std::uint32_t words) {
+  commit(self, row, words, process.sampler);
+}
+
+/// A loop that runs long stays in its clone, so this is the hottest code of a sampled run.
+[[gnu::always_inline]] inline void commitSampled(Frame& self, Word* row, std::uint32_t words,
+                                                 Sampler& sampler) {
+  if (lanes[0].top == &self && rowsOf(&self) + self.openRow == row + 1 && sampler.skips(self, row))
+    self.openRow = wire::readMark(*row).outer;
+  else
+    commitIfAdmitted(self, row, words);
+}
+
+[[gnu::always_inline]] inline void leave(Frame& self, std::uint32_t words, Sampler* sampler) {
+  const Word* row = rowsOf(&self);
   if (Lane& lane = lanes[0]; lane.busy == 0) [[likely]] {
     const LaneUse use(lane, stackAddress());
     if (lane.top == &self && self.openRow == 1 && self.owner == lane.owner && hasRoom(lane, words))
         [[likely]] {
-      appendInPlace(lane, headerOf(self, *frame, words, false), frame, words);
+      if (sampler == nullptr || (!sampler->skips(self, row) && sampler->admits(self, row)))
+        appendInPlace(lane, headerOf(self, *row, words, false), row, words);
       lane.top = self.caller;
       recycle(lane, self);
       return;
     }
   }
-  endRowSlowly(self, frame, words, Ending::Leave, stackAddress());
+  endRowSlowly(self, row, words, Ending::Leave, stackAddress());
+}
+
+[[gnu::noinline]] void leaveSampled(Frame& self, std::uint32_t words) {
+  leave(self, words, process.sampler);
+}
+
+} // namespace
+} // namespace tacit::runtime
+
+using namespace tacit::runtime;
+
+Word* __tacit_enter(const tacit::wire::ModuleRecord* module, std::uint32_t frameWords, Word* anchor,
+                    std::uint32_t point) {
+  return process.sampler == nullptr ? enter(*module, frameWords, anchor)
+                                    : enterSampled(*module, frameWords, anchor, point);
+}
+
+void __tacit_commit(Word* frame, Word* row, std::uint32_t words) {
+  if (process.sampler == nullptr)
+    commit(*frameOf(frame), row, words, nullptr);
+  else
+    commitSampled(*frameOf(frame), row, words, *process.sampler);
+}
+
+void __tacit_leave(Word* frame, std::uint32_t words) {
+  if (process.sampler == nullptr)
+    leave(*frameOf(frame), words, nullptr);
+  else
+    leaveSampled(*frameOf(frame), words);
 }
 
 void __tacit_abandon(Word* frame) {

@@ -7,9 +7,13 @@
 
 namespace tacit::runtime {
 
+class Sampler;
+
 struct Process {
   /// Null unless a collector was found.
   wire::Arena* arena;
+  /// Null if every row is recorded.
+  Sampler* sampler;
   std::uint32_t run;
   /// Tells a `vfork` child, which shares this memory, from its parent.
   long id;

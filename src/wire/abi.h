@@ -4,12 +4,12 @@
 // clone, which does this:
 //
 //   Word anchor;                                          // on the native stack
-//   Word* frame = __tacit_enter(&module, frameWords, &anchor);
+//   Word* frame = __tacit_enter(&module, frameWords, &anchor, point);
 //   ...entry columns and their absence flags...           // the function's row is at frame[0]
-//   frame[0] = rowMark(point, fixedWords, 0);  frame[kOpenRow] = 1;
+//   frame[0] = rowMark(point, keyWords, fixedWords, 0);  frame[kOpenRow] = 1;
 //   for (...) {                                           // a loop's row is at a constant offset
 //     ...entry columns and their absence flags...
-//     frame[at] = rowMark(loop, fixedWords, 1 + outerAt);  frame[kOpenRow] = 1 + at;
+//     frame[at] = rowMark(loop, keyWords, fixedWords, 1 + outerAt);  frame[kOpenRow] = 1 + at;
 //     ...key, path columns, exit columns...
 //     __tacit_commit(frame, frame + at, words);           // on repeating and on leaving
 //   }
@@ -31,7 +31,7 @@
 namespace tacit::wire {
 
 /// Changes with anything in this folder. Parts that differ in it do not work together.
-inline constexpr std::uint32_t kAbiVersion = 1;
+inline constexpr std::uint32_t kAbiVersion = 2;
 
 /// The most that one activation may ask for, and so the longest row.
 inline constexpr std::uint32_t kMaxFrameWords = 16000;
@@ -42,8 +42,10 @@ inline constexpr int kOpenRow = -1;
 /// What a probe puts in a row's first word. `point` is the index in the module, `fixedWords` the
 /// length of an unfinished row (header, key and fixed columns), and `outer` the value of
 /// `frame[kOpenRow]` for the enclosing row. The runtime writes the real header as it copies.
-constexpr Word rowMark(std::uint32_t point, std::uint32_t fixedWords, std::uint32_t outer) {
-  return Word{point} | (Word{fixedWords} << 24U) | (Word{outer} << 40U);
+constexpr Word rowMark(std::uint32_t point, std::uint32_t keyWords, std::uint32_t fixedWords,
+                       std::uint32_t outer) {
+  return Word{point} | (Word{fixedWords} << 24U) | (Word{outer} << 40U) |
+         (Word{keyWords < 0xff ? keyWords : 0xff} << 56U);
 }
 
 /// The prefix data of a plain function that is listed as `Mergeable`.
@@ -67,7 +69,8 @@ struct ModuleRecord {
   std::uint64_t descriptionBytes;
   /// `model::encode(module)`.
   const char* description;
-  /// A byte for each point, zero at first. All become 1 if a collector is live.
+  /// A byte for each point, zero at first. All become 1 if a collector is live. Above 1, the
+  /// function rests: a call lowers the byte and runs the plain code.
   std::uint8_t* flags;
   /// The runtime reports those that lack `kProbedPrefix`. May be null.
   const Mergeable* mergeable;
@@ -115,7 +118,7 @@ void __tacit_register(tacit::wire::ModuleRecord* module);
 /// Returns room for `frameWords` words, never null. The runtime writes to `anchor`, which must
 /// live as long as the activation: its being overwritten shows that the frame was abandoned.
 tacit::wire::Word* __tacit_enter(const tacit::wire::ModuleRecord* module, std::uint32_t frameWords,
-                                 tacit::wire::Word* anchor);
+                                 tacit::wire::Word* anchor, std::uint32_t point);
 
 /// Records an open loop's row of `words` words, header and tail included, and closes it. Rows still
 /// open inside it become unfinished. A row that is not open is dropped.

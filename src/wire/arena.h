@@ -56,6 +56,8 @@ struct Tallies {
   Counter lostModules;
   /// Set by a process that finds its slot overwritten.
   Counter damaged;
+  /// Set by the collector if hot points are to be sampled.
+  Counter sampling;
   std::atomic<std::uint64_t> textBytes;
   std::atomic<std::uint64_t> lostRows;
 };
@@ -122,12 +124,13 @@ struct Mark {
   std::uint32_t point;
   std::uint32_t fixedWords;
   std::uint32_t outer;
+  std::uint32_t keyWords;
 };
 
 /// Undoes `rowMark`.
 constexpr Mark readMark(Word mark) {
   return {static_cast<std::uint32_t>(mark & (kPoints - 1)), static_cast<std::uint16_t>(mark >> 24U),
-          static_cast<std::uint16_t>(mark >> 40U)};
+          static_cast<std::uint16_t>(mark >> 40U), static_cast<std::uint8_t>(mark >> 56U)};
 }
 
 /// A `RowHeader` as a word.
@@ -140,6 +143,14 @@ constexpr Word rowHeader(std::uint32_t point, std::uint32_t words, std::uint32_t
 struct FreedBlock {
   std::uintptr_t start;
   std::uintptr_t bytes;
+};
+
+/// What has been passed over at a point.
+enum class Sampling : std::uint8_t {
+  Nothing,
+  Rows,
+  /// Whole calls of a function, and so rows of its loops too.
+  Calls,
 };
 
 using Segment = std::array<Word, kSegmentWords>;
@@ -167,6 +178,8 @@ struct Arena {
   /// Each thread's latest frees. Only the thread reads them; they are here to need no allocation.
   std::array<std::array<FreedBlock, kFreedBlocks>, kSlots> freed;
   std::array<char, kTextBytes> text;
+  /// By point id. The collector clears what it has read.
+  std::array<std::atomic<Sampling>, kPoints> sampled;
 };
 
 } // namespace tacit::wire

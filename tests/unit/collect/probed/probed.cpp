@@ -33,14 +33,14 @@ unsigned number;
 void openRow(Word* frame, std::uint32_t at, Word value) {
   frame[at + 1] = 0;
   frame[at + 2] = value;
-  frame[at] = rowMark(at == 0 ? 0 : 1, kRowWords - 1, at == 0 ? 0 : 1);
+  frame[at] = rowMark(at == 0 ? 0 : 1, 1, kRowWords - 1, at == 0 ? 0 : 1);
   frame[kOpenRow] = 1 + at;
 }
 
 template <class Body>
 [[gnu::noinline]] void call(Word value, Body body) {
   Word anchor = 0;
-  Word* frame = __tacit_enter(&record, 2 * kRowWords, &anchor);
+  Word* frame = __tacit_enter(&record, 2 * kRowWords, &anchor, 0);
   openRow(frame, 0, value);
   body(frame);
   frame[3] = ~value;
