@@ -52,7 +52,7 @@ void Sampler::noteCall(const wire::ModuleRecord& module, std::uint32_t point) {
   const std::uint32_t calls = function.calls + 1;
   function.calls = calls;
   const std::uint32_t quietRows = function.quietRows;
-  if (quietRows < kPatience || calls < kSeenWhole) return;
+  if (quietRows < kPatience || calls <= kSeenWhole) return;
   report(module.firstPoint + point, wire::Sampling::Calls);
   const std::uint32_t bits = std::min(1 + ((quietRows - kPatience) / kQuietRowsPerDoubling), 8U);
   const auto flag = static_cast<std::uint8_t>(std::min(1 + randomGap(calls, bits), 0xffU));

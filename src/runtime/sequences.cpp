@@ -31,7 +31,23 @@ Word copyArray(Word* out, std::uintptr_t first, Word length, SequenceShape shape
   return length;
 }
 
+/// By words, which may reach past the string's end but not past its page.
+Word copyStringWithinPage(Word* out, std::uintptr_t first) {
+  constexpr Word kOnes = 0x0101010101010101;
+  Word word = 0;
+  for (Word at = 0; at <= kMaxSequenceLength && tryLoadWord(first + at, word); at += sizeof word) {
+    const Word zeros = (word - kOnes) & ~word & (kOnes << 7U);
+    const Word bytes = std::countr_zero(zeros) / 8;
+    if (at + bytes > kMaxSequenceLength) break;
+    if (bytes != 0) *out++ = word & (~Word{0} >> (64 - (8 * bytes)));
+    if (zeros != 0) return at + bytes;
+  }
+  return kAbsentSequence;
+}
+
 Word copyString(Word* out, std::uintptr_t first, SequenceShape shape) {
+  if ((first % kSmallestPage) + kMaxSequenceLength + sizeof(Word) <= kSmallestPage)
+    return copyStringWithinPage(out, first);
   Word byte = 0;
   for (Word length = 0; length <= kMaxSequenceLength && tryLoadByte(first + length, byte); ++length)
     if (byte == 0) return copyArray(out, first, length, shape);

@@ -7,13 +7,14 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <optional>
+#include <utility>
 
 namespace tacit::summary {
 namespace {
 
 /// Going through the candidates costs as much as this many elements, however few there are.
 constexpr std::size_t kLeastCharge = 32;
+constexpr std::size_t kMostWaiting = 512;
 constexpr Outcomes kFalsified{.seen = Outcomes::kDead};
 
 /// Gives nothing for a NaN.
@@ -63,7 +64,8 @@ Outcomes compareTexts(std::span<const Int> a, std::span<const Int> b) {
 
 SequenceObserver::SequenceObserver(const model::Point& point, const SequencePlan& plan,
                                    std::span<const Word> key)
-    : point_(&point), plan_(&plan), current_(point.sequences.size()) {
+    : point_(&point), plan_(&plan), current_(point.sequences.size()), numbers_(point.fixedColumns),
+      waiting_(1) {
   const auto present = [&](model::ColumnId id) {
     return id == model::kNone || !model::isAbsent(point.columns[id], key);
   };
@@ -80,42 +82,93 @@ SequenceObserver::SequenceObserver(const model::Point& point, const SequencePlan
       live_[0].push_back(static_cast<std::uint16_t>(i));
   }
   for (std::size_t i = 1; i < std::size_t{1} << plan.flags.size(); ++i) live_[i] = live_[0];
+  findInputs();
 }
 
-bool SequenceObserver::add(std::span<const Word> values) {
-  if (current_.empty() || facts_.gaveUp()) return true;
+void SequenceObserver::findInputs() {
+  seed_ = mixHash(seed_, 1);
+  inputs_ = plan_->flags;
+  for (const model::Sequence& sequence : point_->sequences) inputs_.push_back(sequence.length);
+  for (const std::vector<std::uint16_t>& live : live_) {
+    for (const std::uint16_t index : live) {
+      const SequenceCandidate& candidate = plan_->candidates[index];
+      const bool withColumn = candidate.with == SequenceCandidate::With::Column;
+      for (const model::ColumnId id : {candidate.from.column, candidate.to.column,
+                                       withColumn ? candidate.other : model::kNone})
+        if (id != model::kNone && std::ranges::find(inputs_, id) == inputs_.end())
+          inputs_.push_back(id);
+    }
+  }
+}
+
+std::size_t SequenceObserver::measure(std::span<const Word> values) {
   std::size_t tailWords = 0;
-  std::size_t elements = 0;
   for (std::size_t i = 0; i < current_.size(); ++i) {
     Current& current = current_[i];
     // A negative length is a long one.
     current.length = values[point_->sequences[i].length];
     current.present = current.recorded && current.length <= wire::kMaxSequenceLength;
-    if (!current.present) continue;
-    tailWords += packedWords(point_->sequences[i], current.length);
-    elements += std::max(current.length, kLeastCharge);
+    if (current.present) tailWords += packedWords(point_->sequences[i], current.length);
   }
+  return tailWords;
+}
+
+bool SequenceObserver::add(std::span<const Word> values) {
+  if (current_.empty() || facts_.gaveUp()) return true;
+  const std::size_t tailWords = measure(values);
   if (values.size() < point_->fixedColumns + tailWords) return false;
 
-  facts_.scanned += elements;
-  if (facts_.gaveUp()) {
-    facts_.giveUp();
-    return true;
-  }
   facts_.contents.resize(current_.size());
-  std::span<const Word> tail = values.last(tailWords);
+  const std::uint64_t scannedBefore = facts_.scanned;
   for (std::size_t i = 0; i < current_.size(); ++i) {
     if (current_[i].present) {
-      const std::size_t words = packedWords(point_->sequences[i], current_[i].length);
-      unpack(i, tail.first(words));
-      tail = tail.subspan(words);
+      facts_.scanned += std::max(current_[i].length, kLeastCharge);
       ++facts_.contents[i].rows;
     } else if (current_[i].recorded) {
       ++facts_.contents[i].tooLong;
     }
   }
-  if (std::ranges::any_of(current_, &Current::present)) testCandidates(values);
+  if (facts_.gaveUp()) {
+    facts_.giveUp();
+    waiting_ = std::vector<Waiting>();
+  } else if (facts_.scanned != scannedBefore) {
+    enqueue(values.first(point_->fixedColumns), values.last(tailWords));
+  }
   return true;
+}
+
+void SequenceObserver::enqueue(std::span<const Word> fixed, std::span<const Word> tail) {
+  if (++rows_ == 2 * kMostWaiting) waiting_.resize(kMostWaiting);
+  std::uint64_t hash = seed_;
+  for (const model::ColumnId id : inputs_) hash = mixHash(hash, fixed[id]);
+  for (const Word word : tail) hash = mixHash(hash, word);
+  Waiting& waiting = waiting_[hash & (waiting_.size() - 1)];
+  if (waiting.rows == 0 || waiting.hash != hash) {
+    settle(waiting);
+    waiting.hash = hash;
+    waiting.words.assign(fixed.begin(), fixed.end());
+    waiting.words.insert(waiting.words.end(), tail.begin(), tail.end());
+  }
+  ++waiting.rows;
+}
+
+void SequenceObserver::settle(Waiting& waiting) {
+  const std::uint64_t rows = std::exchange(waiting.rows, 0);
+  // The lengths disagree with the tail only if the program wrote to the row as it was copied.
+  if (rows == 0 || point_->fixedColumns + measure(waiting.words) != waiting.words.size()) return;
+  std::span<const Word> tail = std::span(waiting.words).subspan(point_->fixedColumns);
+  for (std::size_t i = 0; i < current_.size(); ++i) {
+    if (!current_[i].present) continue;
+    const std::size_t words = packedWords(point_->sequences[i], current_[i].length);
+    unpack(i, tail.first(words));
+    tail = tail.subspan(words);
+  }
+  testCandidates(waiting.words, rows);
+}
+
+const SequenceFacts& SequenceObserver::facts() {
+  for (Waiting& waiting : waiting_) settle(waiting);
+  return facts_;
 }
 
 void SequenceObserver::unpack(std::size_t sequence, std::span<const Word> packed) {
@@ -155,58 +208,91 @@ void SequenceObserver::noteContent(std::size_t sequence) {
     content.merge({.min = kIntMin, .max = kIntMax, .elements{.many = true}, .wholes{.many = true}});
 }
 
-void SequenceObserver::testCandidates(std::span<const Word> values) {
+void SequenceObserver::testCandidates(std::span<const Word> values, std::uint64_t rows) {
   std::size_t which = 0;
   for (std::size_t i = 0; i < plan_->flags.size(); ++i)
     if (values[plan_->flags[i]] != 0) which |= std::size_t{1} << i;
+  for (const model::ColumnId id : inputs_)
+    numbers_[id] = comparableNumber(point_->columns[id].type, values[id]);
   std::vector<Outcomes>& outcomes = facts_.cases[which];
   outcomes.resize(plan_->candidates.size());
-  std::erase_if(live_[which], [&](std::uint16_t index) {
-    outcomes[index].merge(test(plan_->candidates[index], values));
-    return outcomes[index].dead();
-  });
+  Range range;
+  bool anyDied = false;
+  for (const std::uint16_t index : live_[which]) {
+    const SequenceCandidate& candidate = plan_->candidates[index];
+    if (range.of == nullptr || range.of->sequence != candidate.sequence ||
+        range.of->from != candidate.from || range.of->to != candidate.to)
+      range = rangeOf(candidate);
+    const Outcomes result = test(candidate, range);
+    outcomes[index].merge({result.seen, result.support * rows});
+    anyDied |= outcomes[index].dead();
+  }
+  if (!anyDied) return;
+  std::erase_if(live_[which], [&](std::uint16_t index) { return outcomes[index].dead(); });
+  findInputs();
 }
 
-Outcomes SequenceObserver::test(const SequenceCandidate& candidate,
-                                std::span<const Word> values) const {
+SequenceObserver::Range SequenceObserver::rangeOf(const SequenceCandidate& candidate) const {
   const Current& own = current_[candidate.sequence];
-  if (!own.present || (candidate.withSequence() && !current_[candidate.other].present)) return {};
+  if (!own.present) return {.of = &candidate, .verdict = Outcomes{}};
   const auto position = [&](const IndexBound& bound) -> Int {
-    if (bound.column == model::kNone) return bound.offset;
-    return point_->columns[bound.column].type.decode(values[bound.column]) + bound.offset;
+    return (bound.column == model::kNone ? 0 : numbers_[bound.column].value_or(0)) + bound.offset;
   };
   const Int from = position(candidate.from);
-  const Int to = std::max(from, position(candidate.to));
+  const Int to = position(candidate.to);
   if (from < to && (from < 0 || to > static_cast<Int>(own.length))) {
     // A trace has nothing there, but a program has memory that a check would read.
-    return point_->imported && candidate.isSingle() ? Outcomes{} : kFalsified;
+    return {.of = &candidate,
+            .verdict = point_->imported && candidate.isSingle() ? Outcomes{} : kFalsified};
   }
-  if (own.hasNan) return kFalsified;
+  if (own.hasNan) return {.of = &candidate, .verdict = kFalsified};
+  if (from >= to) return {.of = &candidate};
+  Range range{
+      .of = &candidate, .from = static_cast<std::size_t>(from), .to = static_cast<std::size_t>(to)};
+  range.min = range.max = own.elements[range.from];
+  for (std::size_t k = range.from + 1; k < range.to; ++k) {
+    range.min = std::min(range.min, own.elements[k]);
+    range.max = std::max(range.max, own.elements[k]);
+  }
+  return range;
+}
 
-  Outcomes result;
-  if (from < to || candidate.with == SequenceCandidate::With::Text)
-    result =
-        testRange(candidate, static_cast<std::size_t>(from), static_cast<std::size_t>(to), values);
-  const bool seeksMember =
-      candidate.with == SequenceCandidate::With::Column && !candidate.isSingle();
+Outcomes SequenceObserver::test(const SequenceCandidate& candidate, const Range& range) const {
+  using With = SequenceCandidate::With;
+  if (candidate.withSequence() && !current_[candidate.other].present) return {};
+  if (range.verdict) return *range.verdict;
+  if (range.from == range.to && candidate.with != With::Text) return {.seen = Outcomes::kMissing};
+
+  Outcomes result = kFalsified;
+  if (candidate.with == With::Constant)
+    result = testValue(candidate, range, candidate.constant.value());
+  else if (candidate.with != With::Column)
+    result = testElements(candidate, range.from, range.to);
+  else if (const std::optional<Int>& number = numbers_[candidate.other])
+    result = testValue(candidate, range, *number);
+  const bool seeksMember = candidate.with == With::Column && !candidate.isSingle();
   if (!seeksMember || (result.seen & Outcomes::kEqual) == 0) result.seen |= Outcomes::kMissing;
   return result;
 }
 
-Outcomes SequenceObserver::testRange(const SequenceCandidate& candidate, std::size_t from,
-                                     std::size_t to, std::span<const Word> values) const {
+Outcomes SequenceObserver::testValue(const SequenceCandidate& candidate, const Range& range,
+                                     Int value) const {
+  unsigned seen = outcomeOf(range.min, value) | outcomeOf(range.max, value);
+  if (seen == (Outcomes::kLess | Outcomes::kGreater)) {
+    const auto elements =
+        std::span(current_[candidate.sequence].elements).first(range.to).subspan(range.from);
+    if (std::ranges::find(elements, value) != elements.end()) seen |= Outcomes::kEqual;
+  }
+  return {seen, 1};
+}
+
+Outcomes SequenceObserver::testElements(const SequenceCandidate& candidate, std::size_t from,
+                                        std::size_t to) const {
   using With = SequenceCandidate::With;
   const std::span<const Int> a = current_[candidate.sequence].elements;
   const auto each = [&](auto partner) { return compareEach(a, from, to, partner); };
-  if (candidate.with == With::Constant)
-    return each([value = candidate.constant.value()](std::size_t) { return value; });
   if (candidate.with == With::Successor)
     return compareEach(a, from, to - 1, [&](std::size_t k) { return a[k + 1]; });
-  if (candidate.with == With::Column) {
-    const auto number =
-        comparableNumber(point_->columns[candidate.other].type, values[candidate.other]);
-    return number ? each([value = *number](std::size_t) { return value; }) : kFalsified;
-  }
 
   const std::span<const Int> b = current_[candidate.other].elements;
   if (candidate.with == With::Text) return compareTexts(a, b);

@@ -138,6 +138,23 @@ RC_GTEST_PROP(Sequences, AgreeWithComparingEveryElement, (std::uint32_t seed)) {
   RC_ASSERT(ArrayLoop().prefixAgainstValue(rows).seen == seen);
 }
 
+RC_GTEST_PROP(Sequences, CountRepeatedRowsAsIfEachWereTested, (std::uint32_t seed)) {
+  const ArrayLoop loop;
+  const auto kinds = randomArrayRows(seed);
+  std::vector<SequenceFacts> alone;
+  alone.reserve(kinds.size());
+  for (const ArrayLoop::Row& row : kinds) alone.push_back(loop.fold({&row, 1}));
+  std::mt19937 random(seed);
+  std::vector<ArrayLoop::Row> rows;
+  SequenceFacts expected;
+  while (rows.size() < 1500) {
+    const std::size_t kind = random() % kinds.size();
+    rows.push_back(kinds[kind]);
+    expected.merge(alone[kind]);
+  }
+  RC_ASSERT(loop.fold(rows) == expected);
+}
+
 RC_GTEST_PROP(Sequences, AreTheSameHoweverRowsAreOrderedSplitAndStored, (std::uint32_t seed)) {
   const ArrayLoop loop;
   auto rows = randomArrayRows(seed);
