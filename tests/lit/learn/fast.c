@@ -9,18 +9,17 @@
 // Of a million calls, fewer than 10,000 are kept.
 // RUN: tacit show %profile hot | FileCheck %s --check-prefix=HOT
 // HOT: int hot(int x) {{ *}}{{[0-9],[0-9][0-9][0-9]}} calls, 2 of 2 paths
+// HOT: when x < 0 {{ *}}25 calls
+// HOT-NEXT: return == -x
 // HOT: sampled: not every call or iteration was seen
-// RUN: tacit show %profile hot --format json | python3 %S/Inputs/samples.py | \
-// RUN:   FileCheck %s --check-prefix=RARE
-// RARE: 25 samples: return == -x
 //
 // A loop in a function that is called once keeps a rare path however late it comes.
-// RUN: tacit show %profile scan --format json | python3 %S/Inputs/samples.py | \
-// RUN:   FileCheck %s --check-prefix=LATE
-// LATE: 20 samples: marks == prev(marks) + 7
+// RUN: tacit show %profile scan | FileCheck %s --check-prefix=LATE
+// LATE: i <= n
+// LATE: when i >= 499980 {{ *}}20 iterations
 //
 // A function that rests takes its loops with it, and the memory that it frees is still absent.
-// RUN: tacit show %profile release | FileCheck %s --check-prefix=RESTS
+// RUN: tacit show %profile release --all | FileCheck %s --check-prefix=RESTS
 // RESTS: void release(
 // RESTS: sampled:
 // RESTS: loop
