@@ -192,12 +192,16 @@ void GuardFinder::polish(std::vector<Term>& terms, const IndexSet& harmless) {
     for (const Literal& literal : term.cube.literals())
       if (std::ranges::find(pool, literal) == pool.end()) pool.push_back(literal);
   }
-  if (terms.size() > kMostTermsPolished || !shareValues(pool)) return;
+  const auto isEasy = [this](const Expr& expr) { return isEasyToSolve(expr, point_.types()); };
+  if (terms.size() > kMostTermsPolished || !shareValues(pool) ||
+      !std::ranges::all_of(alternatives, isEasy))
+    return;
 
   if (terms.size() > 1) {
     for (const std::size_t route : harmless.list())
-      if (alternatives.size() < kMostAlternatives)
-        alternatives.push_back(conditionsOf(point_, route));
+      if (const Expr own = conditionsOf(point_, route);
+          alternatives.size() < kMostAlternatives && isEasy(own))
+        alternatives.push_back(own);
     Term whole;
     for (const Literal& literal : pool) {
       const auto follows = [&](const Term& term) {

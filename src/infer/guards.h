@@ -69,7 +69,7 @@ private:
   std::map<logic::Literal, IndexSet> excluded_;
   std::map<logic::SubjectId, Vocabulary> vocabularies_;
   /// The solver is asked only so often for one point, as it merely shortens guards.
-  std::size_t questionsLeft_ = 400;
+  std::size_t questionsLeft_ = 120;
 };
 
 } // namespace tacit::infer

@@ -74,6 +74,17 @@ void collectLeaves(const Expr& expr, const logic::TypeOf& types, std::vector<Exp
 
 } // namespace
 
+bool isEasyToSolve(const Expr& expr, const logic::TypeOf& types) {
+  if (types(expr)) return true;
+  const bool onBits = (expr.op() >= Op::Shl && expr.op() <= Op::BitXor) ||
+                      expr.is(Op::Complement) || (expr.is(Op::Cast) && !expr.text().ends_with('*'));
+  const bool nonlinear = (expr.is(Op::Mul) || expr.is(Op::Div) || expr.is(Op::Rem)) &&
+                         !expr[expr.is(Op::Mul) ? 0 : 1].is(Op::Integer);
+  return !onBits && !nonlinear && std::ranges::all_of(expr.operands(), [&](const Expr& e) {
+    return isEasyToSolve(e, types);
+  });
+}
+
 std::vector<Expr> leavesOf(const Expr& expr, const logic::TypeOf& types) {
   std::vector<Expr> leaves;
   collectLeaves(expr, types, leaves);

@@ -51,6 +51,9 @@ private:
   std::shared_ptr<const summary::Facts> facts_;
 };
 
+/// Whether `expr` is free of the operations on bits that make the solver slow.
+bool isEasyToSolve(const model::Expr& expr, const logic::TypeOf& types);
+
 /// The largest parts of `expr` that are recorded values, each once.
 std::vector<model::Expr> leavesOf(const model::Expr& expr, const logic::TypeOf& types);
 

@@ -46,7 +46,7 @@ std::optional<std::string> sourceOf(const Claim& claim, std::span<const Known> k
   const Expr formula = asFormula(claim);
   for (const Known& premise : known)
     if (premise.holds == formula || premise.holds == claim.holds) return premise.source;
-  if (claim.isCompound) return std::nullopt;
+  if (claim.isCompound || !isEasyToSolve(formula, types)) return std::nullopt;
 
   const std::vector<const Known*> relevant = relevantTo(leavesOf(formula, types), known);
   // Each value of the claim must be constrained by something, or it cannot follow.
@@ -101,7 +101,7 @@ void suppressImplied(std::span<Claim> claims, std::span<const Premise> premises,
   for (const Claim* claim : order) {
     const Expr formula = asFormula(*claim);
     known.push_back({formula, "`" + model::print(claim->holds) + "`", leavesOf(formula, types),
-                     !claim->isCompound});
+                     !claim->isCompound && isEasyToSolve(formula, types)});
   }
 
   // The weakest go first, so of two claims that imply each other the stronger family stays.
