@@ -29,13 +29,16 @@ class Project(ABC):
     def build(self, fresh: bool = False) -> Usage:
         """Brings the build up to date. Returns the cost of compiling, without configuring."""
         stamp = self.tree / ".toolchain"
-        fingerprint = self.toolchain.fingerprint()
-        if fresh or not stamp.exists() or stamp.read_text() != fingerprint:
-            shutil.rmtree(self.tree, ignore_errors=True)
-            shutil.copytree(source_tree(self.package), self.tree, symlinks=True)
-            self.configure()
-            stamp.write_text(fingerprint)
+        if fresh or not stamp.exists() or stamp.read_text() != self.toolchain.fingerprint():
+            self.prepare()
         return self.compile()
+
+    def prepare(self) -> None:
+        """Starts again from the package's sources, and compiles nothing."""
+        shutil.rmtree(self.tree, ignore_errors=True)
+        shutil.copytree(source_tree(self.package), self.tree, symlinks=True)
+        self.configure()
+        (self.tree / ".toolchain").write_text(self.toolchain.fingerprint())
 
     def configure(self) -> None:
         """Prepares a fresh copy of the sources."""

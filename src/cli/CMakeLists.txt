@@ -1,4 +1,5 @@
 tacit_library(cli PUBLIC
+  tacit_annotate
   tacit_base
   tacit_check
   tacit_diff

@@ -32,6 +32,9 @@ const std::vector<CommandEntry>& commands() {
        "tacit check --strict --format sarif -o tacit.sarif --each commands.txt"},
       {"diff", makeDiff, "Compare two specs or profiles by meaning",
        "tacit diff tacit.spec .tacit\ntacit diff <(git show main:tacit.spec) tacit.spec"},
+      {"annotate", makeAnnotate, "Write the spec into the source as assertions",
+       "tacit annotate --as assert ring.c -- -Iinclude\ntacit annotate --write -p build src/*.c\n"
+       "tacit annotate --remove --write src/*.c"},
   };
   return table;
 }

@@ -32,5 +32,6 @@ CommandPtr makeExport();
 CommandPtr makeSave();
 CommandPtr makeCheck();
 CommandPtr makeDiff();
+CommandPtr makeAnnotate();
 
 } // namespace tacit::cli

@@ -1,0 +1,41 @@
+// Writes a spec's lines into C and C++ source as assertions.
+#pragma once
+
+#include "spec/spec.h"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tacit::annotate {
+
+struct Compilation {
+  /// Has the compile_commands.json. If this and `flags` are empty, one is sought near each file.
+  std::string buildFolder;
+  std::vector<std::string> flags;
+};
+
+/// A line that became no assertion.
+struct Omission {
+  /// "loop 2 of ring_push".
+  std::string title;
+  std::string claim;
+  std::string reason;
+};
+
+struct AnnotatedFile {
+  std::string path;
+  std::string text;
+  bool changed = false;
+  /// A type's line counts at each place where it is due.
+  std::size_t placed = 0;
+  std::vector<Omission> omissions;
+  /// The functions with exits that skip their postconditions, and how many each has.
+  std::vector<std::pair<std::string, std::size_t>> uncheckedExits;
+};
+
+/// Replaces any earlier assertions, and writes no file. Throws `Error`.
+std::vector<AnnotatedFile> annotated(const spec::Spec& spec, std::span<const std::string> paths,
+                                     const Compilation& compilation);
+
+} // namespace tacit::annotate

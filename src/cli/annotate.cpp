@@ -1,0 +1,104 @@
+#include "annotate/annotate.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/inference.h"
+#include "cli/output.h"
+#include "spec/learn.h"
+#include "spec/text.h"
+
+#include <filesystem>
+#include <map>
+
+namespace tacit::cli {
+namespace {
+
+void sayReasons(const std::vector<annotate::AnnotatedFile>& files) {
+  std::map<std::string, std::size_t> counts;
+  for (const annotate::AnnotatedFile& file : files)
+    for (const annotate::Omission& omission : file.omissions) ++counts[omission.reason];
+  std::multimap<std::size_t, std::string, std::greater<>> commonestFirst;
+  for (const auto& [reason, count] : counts) commonestFirst.emplace(count, reason);
+  for (const auto& [count, reason] : commonestFirst)
+    say("  " + withCommas(count) + " because " + reason);
+}
+
+class Annotate : public Command {
+public:
+  Options options() override {
+    return {{"FILE", &paths_, "", "The C or C++ files to annotate", {}, true},
+            {"--as", &style_, "STYLE", "What to write", {"assert"}},
+            {"--spec", &specPath_, "FILE",
+             "The spec (default: tacit.spec, or else the profile's contracts)"},
+            {"--write", &write_, "", "Rewrite the files instead of printing them"},
+            {"--remove", &remove_, "", "Only take out earlier assertions"},
+            {"--list", &list_, "", "List each line that is left out"},
+            {"-o,--output", &output_.file, "FILE", "Print to this file"},
+            {"-p", &compilation_.buildFolder, "DIR", "The folder with compile_commands.json"},
+            {"--", &compilation_.flags, "FLAG...", "The compiler's flags"}};
+  }
+
+  int run() override {
+    if (write_ && !output_.file.empty())
+      throw Error("--write rewrites the files themselves; leave out -o");
+    const std::vector<annotate::AnnotatedFile> files =
+        annotate::annotated(remove_ ? spec::Spec() : chosenSpec(), paths_, compilation_);
+    std::string printed;
+    for (const annotate::AnnotatedFile& file : files) {
+      if (!write_) printed += file.text;
+      if (write_ && file.changed) replaceFile(file.path, file.text);
+    }
+    if (!write_) output_.write(printed);
+    if (!remove_) summarize(files);
+    return kSuccess;
+  }
+
+private:
+  spec::Spec chosenSpec() const {
+    const std::string path = specPath_.empty() ? "tacit.spec" : specPath_;
+    std::error_code missing;
+    if (!specPath_.empty() || std::filesystem::exists(path, missing)) return spec::readSpec(path);
+    const report::Findings findings = findingsOf(profile::load(profileFolder), {}, false);
+    const spec::Learned learned = spec::specOf(findings.contracts, "");
+    for (const std::string& warning : learned.warnings) warn(warning);
+    // Read back, so that the lines are in the order of a saved spec.
+    return spec::parseSpec(spec::specText(learned.spec), path);
+  }
+
+  void summarize(const std::vector<annotate::AnnotatedFile>& files) const {
+    std::size_t placed = 0;
+    std::size_t omitted = 0;
+    for (const annotate::AnnotatedFile& file : files) {
+      placed += file.placed;
+      omitted += file.omissions.size();
+      for (const auto& [function, count] : file.uncheckedExits)
+        warn(file.path + ": " + function + " has " + counted(count, "return") +
+             " in a macro or across an #if, where its postconditions are not checked");
+      if (!list_) continue;
+      for (const annotate::Omission& each : file.omissions)
+        say(file.path + ": " + each.title + ": left out '" + each.claim + "' because " +
+            each.reason);
+    }
+    say("asserted " + counted(placed, "line") + " in " + counted(files.size(), "file") +
+        (omitted == 0
+             ? ""
+             : "; left out " + withCommas(omitted) + (list_ ? "" : " (--list names them)")));
+    if (!list_) sayReasons(files);
+  }
+
+  std::vector<std::string> paths_;
+  std::string style_ = "assert";
+  std::string specPath_;
+  bool write_ = false;
+  bool remove_ = false;
+  bool list_ = false;
+  Output output_;
+  annotate::Compilation compilation_;
+};
+
+} // namespace
+
+CommandPtr makeAnnotate() { return std::make_unique<Annotate>(); }
+
+} // namespace tacit::cli

@@ -1,0 +1,1 @@
+tacit_unit_test(annotate tacit_annotate)
