@@ -23,15 +23,30 @@ std::vector<std::string> flagsFor(const std::string& path, const Compilation& co
   return flagsForParsing(flags);
 }
 
+/// What each function does to memory and is given, by `Function::identity`.
+struct Program {
+  explicit Program(std::span<const Outline> outlines) : freed(whatIsFreed(outlines)) {
+    for (const Outline& outline : outlines)
+      for (const Function& function : outline.functions) {
+        rawArguments[function.identity];
+        for (const RawArgument& raw : function.body.rawArguments)
+          rawArguments[raw.callee].push_back(raw);
+      }
+  }
+
+  std::map<std::string, Freed> freed;
+  std::map<std::string, std::vector<RawArgument>> rawArguments;
+};
+
 class FileWriter {
 public:
-  FileWriter(const spec::Spec& spec, const Outline& outline,
-             const std::map<std::string, Freed>& freed)
+  FileWriter(const spec::Spec& spec, const Outline& outline, const Program& program)
       : outline_(outline), directives_(outline.text), duties_(dutiesOf(spec, outline)) {
     for (std::size_t i = 0; i < outline.functions.size(); ++i) {
       const Function& function = outline.functions[i];
-      written_.push_back(writeFunction({outline, function, freed.at(function.identity)},
-                                       directives_, duties_.byFunction[i]));
+      const Setting setting{outline, function, program.freed.at(function.identity),
+                            program.rawArguments.at(function.identity)};
+      written_.push_back(writeFunction(setting, directives_, duties_.byFunction[i]));
     }
   }
 
@@ -123,9 +138,9 @@ std::vector<AnnotatedFile> annotated(const spec::Spec& spec, std::span<const std
       const std::string path = absolutePath(file.path);
       outlines.push_back(readOutline(path, flagsFor(path, compilation), overlay));
     }
-    const std::map<std::string, Freed> freed = whatIsFreed(outlines);
+    const Program program(outlines);
     for (std::size_t i = 0; i < files.size(); ++i)
-      FileWriter(spec, outlines[i], freed).complete(files[i], overlay);
+      FileWriter(spec, outlines[i], program).complete(files[i], overlay);
   }
   for (AnnotatedFile& file : files) file.changed = file.text != originals[absolutePath(file.path)];
   return files;

@@ -85,6 +85,9 @@ private:
     case CXCursor_VarDecl:
       if (LIBCLANG(Cursor_getStorageClass)(cursor) == CX_SC_Static)
         body_.staticLocals.insert(nameOf(cursor));
+      else if (LIBCLANG(Cursor_isNull)(LIBCLANG(Cursor_getVarDeclInitializer)(cursor)) != 0 &&
+               canonical(typeOf(cursor)).kind == CXType_Record)
+        raw_[nameOf(cursor)].clear();
       [[fallthrough]];
     case CXCursor_ParmDecl: scope_.push_back(types_.variable(cursor)); break;
     case CXCursor_ReturnStmt: noteReturn(cursor); break;
@@ -92,10 +95,12 @@ private:
     case CXCursor_CXXDeleteExpr:
       body_.callsSetjmp = body_.callsSetjmp || nameOf(cursor).ends_with("setjmp");
       if (auto call = readCall(cursor, types_)) body_.calls.push_back(std::move(*call));
+      noteRawArguments(cursor);
       break;
     case CXCursor_DeclRefExpr:
       // A plain read is an implicit cast, which libclang does not expose.
       if (parent != CXCursor_UnexposedExpr) body_.changedVariables.insert(nameOf(cursor));
+      if (parent != CXCursor_MemberRefExpr) raw_.erase(nameOf(cursor));
       break;
     case CXCursor_MemberRefExpr: noteField(cursor, parent); break;
     case CXCursor_LabelStmt: labels_.emplace(nameOf(cursor), open_); break;
@@ -109,10 +114,25 @@ private:
     }
   }
 
+  void noteRawArguments(CXCursor call) {
+    for (int i = 0; i < LIBCLANG(Cursor_getNumArguments)(call); ++i) {
+      const CXCursor argument = bare(LIBCLANG(Cursor_getArgument)(call, i));
+      if (kindOf(argument) != CXCursor_UnaryOperator) continue;
+      const CXCursor object = childrenOf(argument).front();
+      if (const auto raw = raw_.find(nameOf(object));
+          raw != raw_.end() && kindOf(object) == CXCursor_DeclRefExpr)
+        body_.rawArguments.push_back(
+            {taken(LIBCLANG(getCursorUSR)(LIBCLANG(getCursorReferenced)(call))),
+             static_cast<std::size_t>(i), raw->second});
+    }
+  }
+
   void noteField(CXCursor access, CXCursorKind parent) {
     const std::vector<CXCursor> parts = childrenOf(access);
     if (parts.empty() || kindOf(bare(parts.front())) != CXCursor_DeclRefExpr) return;
     const CXCursor object = LIBCLANG(getCursorReferenced)(bare(parts.front()));
+    if (const auto raw = raw_.find(nameOf(object)); raw != raw_.end())
+      raw->second.insert(nameOf(access));
     const bool isFirst = touched_.emplace(nameOf(object), nameOf(access)).second;
     const bool isRead = parent == CXCursor_UnexposedExpr && types_.of(typeOf(access))->isScalar();
     if (isFirst && isRead && kindOf(object) == CXCursor_ParmDecl)
@@ -212,6 +232,8 @@ private:
   Body body_;
   std::vector<Variable> scope_;
   std::set<std::pair<std::string, std::string>> touched_;
+  /// The local structs that nothing has filled yet, with the fields that have been named.
+  std::map<std::string, std::set<std::string>> raw_;
 
   /// The loops around the statement in hand, by rising serial number.
   using Nest = std::vector<std::size_t>;

@@ -10,9 +10,19 @@ bool isDeallocator(const std::string& name) {
   return names.contains(name);
 }
 
-void addArgument(Call& call, CXCursor argument, TypeTable& types) {
-  const SourceType* given = types.of(typeOf(argument));
-  const CXCursor source = bare(argument);
+/// What a pointer is computed from: the base of an offset, or a local's first value.
+std::optional<CXCursor> originOf(CXCursor pointer) {
+  if (kindOf(pointer) == CXCursor_BinaryOperator) return bare(childrenOf(pointer).front());
+  const CXCursor variable = LIBCLANG(getCursorReferenced)(pointer);
+  if (kindOf(pointer) != CXCursor_DeclRefExpr || kindOf(variable) != CXCursor_VarDecl)
+    return std::nullopt;
+  const CXCursor first = LIBCLANG(Cursor_getVarDeclInitializer)(variable);
+  // A variable may be initialised from itself.
+  const bool isAbove = LIBCLANG(Cursor_isNull)(first) == 0 && endOf(first) < beginOf(pointer);
+  return isAbove ? std::optional(bare(first)) : std::nullopt;
+}
+
+void addPointer(Call& call, const SourceType* given, CXCursor source, TypeTable& types) {
   const SourceType* original = types.of(typeOf(source));
   // The address of a variable or field is not that of an allocation.
   const bool isAddress = kindOf(source) == CXCursor_UnaryOperator &&
@@ -22,6 +32,12 @@ void addArgument(Call& call, CXCursor argument, TypeTable& types) {
                             .isThis = kindOf(source) == CXCursor_CXXThisExpr,
                             .asConst = given->target->isConst,
                             .asVoid = given->target->is(SourceType::Kind::Void)});
+  if (const std::optional<CXCursor> origin = originOf(source))
+    addPointer(call, given, *origin, types);
+}
+
+void addArgument(Call& call, CXCursor argument, TypeTable& types) {
+  addPointer(call, types.of(typeOf(argument)), bare(argument), types);
 }
 
 std::optional<Call::Kind> kindOfCall(CXCursor callee) {

@@ -162,7 +162,8 @@ private:
     for (std::size_t i = 0; i < entry.lines.size(); ++i)
       if (const spec::Line& line = carried.lines[i]; line.origin != spec::Line::Origin::Rejected)
         duties.push_back({line.role, line.when, line.holds, target.ordinal,
-                          spec::titleOf(entry.subject), spec::claimText(entry.lines[i])});
+                          spec::titleOf(entry.subject), spec::claimText(entry.lines[i]),
+                          line.origin == spec::Line::Origin::Learned});
   }
 
   /// All instances run the one text.

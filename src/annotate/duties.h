@@ -17,6 +17,7 @@ struct Duty {
   /// As the spec has them.
   std::string title;
   std::string claim;
+  bool isLearned = false;
 };
 
 struct Duties {

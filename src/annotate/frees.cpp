@@ -5,8 +5,9 @@ namespace {
 
 /// A record takes the records inside it along.
 void addFreedType(Freed& freed, const SourceType& type) {
-  if (type.is(SourceType::Kind::Array)) return addFreedType(freed, *type.target);
   if (!freed.types.insert(type.name).second) return;
+  if (type.is(SourceType::Kind::Array) && !type.target->isScalar())
+    addFreedType(freed, *type.target);
   for (const Field& field : type.fields)
     if (!field.type->isScalar()) addFreedType(freed, *field.type);
 }

@@ -17,8 +17,10 @@ constexpr std::size_t kLongestMessage = 300;
 constexpr std::size_t kLongestC89String = 500;
 
 void addConjuncts(const Expr& expr, std::vector<Expr>& early, std::vector<Expr>& late) {
-  if (!expr.is(Op::And)) return (expr.contains(model::returned()) ? late : early).push_back(expr);
-  for (const Expr& operand : expr.operands()) addConjuncts(operand, early, late);
+  if (expr.is(Op::And))
+    for (const Expr& operand : expr.operands()) addConjuncts(operand, early, late);
+  else
+    (expr.contains(model::returned()) ? late : early).push_back(expr);
 }
 
 /// A guard that names the result, as a claim would say it.
@@ -122,8 +124,10 @@ private:
   Condition safeWhen(const Duty& duty, const Moment& moment) const {
     if (duty.holds.contains(Op::Internal) || (duty.when && duty.when->contains(Op::Internal)))
       throw Obstacle("it needs a $value from inside the call");
+    Setting setting = setting_;
+    setting.isLearned = duty.isLearned;
     if (duty.role == model::Role::Requires || duty.role == model::Role::Invariant) {
-      Translator now(setting_, moment);
+      Translator now(setting, moment);
       const Condition applies = duty.when ? now.truth(*duty.when).yes : Condition();
       return !(applies && now.truth(duty.holds).no);
     }
@@ -131,8 +135,8 @@ private:
     std::vector<Expr> late;
     if (duty.when) addConjuncts(*duty.when, early, late);
     const Condition guard =
-        Translator(setting_, *moment.before).truth(model::conjunction(early)).yes;
-    Translator now(setting_, moment, guard, late.empty());
+        Translator(setting, *moment.before).truth(model::conjunction(early)).yes;
+    Translator now(setting, moment, guard, late.empty());
     Condition applies = moment.keepsakes->keep(guard);
     for (const Expr& conjunct : late) applies = applies && now.truth(inExitTerms(conjunct)).yes;
     return !(applies && now.truth(duty.holds).no);

@@ -130,6 +130,14 @@ struct Call {
   std::vector<Argument> arguments;
 };
 
+/// A call that is the first to see the address of a local struct with no initialiser.
+struct RawArgument {
+  std::string callee;
+  std::size_t position = 0;
+  /// The fields that the caller may have set by then.
+  std::set<std::string> set;
+};
+
 struct Body {
   /// Those that are spelled in the file.
   std::vector<Return> returns;
@@ -143,6 +151,7 @@ struct Body {
   /// Those that can repeat, in the order that the spec numbers them.
   std::vector<Loop> loops;
   std::vector<Call> calls;
+  std::vector<RawArgument> rawArguments;
   std::set<std::string> staticLocals;
   std::set<std::string> changedVariables;
   /// The parameters with a field that is read before it is written.

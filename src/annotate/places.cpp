@@ -114,6 +114,16 @@ void Translator::requireWholeFunction() const {
     throw Obstacle("members are destroyed after the destructor's body");
 }
 
+/// What the tests found in such a field was an accident of that build's stack.
+void Translator::requireInitialised(const Term& object, const std::string& field) const {
+  if (moment_.kind != Moment::Kind::Entry || object.pointer.empty()) return;
+  const std::vector<Variable>& parameters = setting_.function.parameters;
+  for (const RawArgument& raw : setting_.rawArguments)
+    if (raw.position < parameters.size() && parameters[raw.position].name == object.pointer &&
+        !raw.set.contains(field))
+      throw Obstacle("it reads a field that a caller leaves uninitialised");
+}
+
 Term Translator::named(const std::string& name) {
   const Function& function = setting_.function;
   for (auto each = bound_.rbegin(); each != bound_.rend(); ++each)
@@ -176,6 +186,7 @@ Term Translator::member(const Expr& expr) {
   const bool isInside = (setting_.function.owner + "::").starts_with(field->privateTo + "::");
   if (!field->privateTo.empty() && !isInside && !(field->isProtected && object.pointer == "this"))
     throw Obstacle("it names a private member");
+  requireInitialised(object, field->name);
   const bool inUnion =
       field->inUnion || (object.origin == Term::Origin::Union && object.pointer.empty());
   Term term =

@@ -3,6 +3,7 @@
 #include "model/spelling.h"
 #include "model/type.h"
 #include "model/validate.h"
+#include "wire/row.h"
 
 #include <utility>
 
@@ -142,6 +143,8 @@ Term Translator::called(const Expr& expr) {
   Term length = sizedTerm(
       isText ? "__builtin_strlen(" + object.code + ')' : object.code + ".size()", 64, false);
   length.present = object.present;
+  if (isText && setting_.isLearned)
+    length.present = compared(Op::Lt, length, integerTerm(wire::kMaxSequenceLength)).yes;
   return length;
 }
 
@@ -158,7 +161,9 @@ Term Translator::earlier(const Expr& expr) {
 Truth Translator::quantified(const Expr& expr) {
   if (!model::hasRightArguments(expr)) throw Obstacle("it has a part that C cannot compute");
   const Term from = narrowed(value(expr[1]));
-  const Term to = narrowed(value(expr[2]));
+  Term to = narrowed(value(expr[2]));
+  if (setting_.isLearned)
+    to.present = compared(Op::Lt, to, integerTerm(wire::kMaxSequenceLength)).yes;
   const std::string k = "tacit_k" + std::to_string(bound_.size() + 1);
   Term variable = sizedTerm(k, 64, true);
   variable.low = from.low;

@@ -10,6 +10,10 @@ struct Setting {
   const Outline& outline;
   const Function& function;
   const Freed& freed;
+  /// From the callers in sight.
+  std::span<const RawArgument> rawArguments;
+  /// Whether the line in hand was learned, and so never saw a long array or string.
+  bool isLearned = false;
 };
 
 struct Moment {
@@ -55,6 +59,7 @@ private:
   /// Whether it is in a `const` parameter, which needs no copy.
   bool isConstant(const model::Expr& expr) const;
   void requireWholeFunction() const;
+  void requireInitialised(const Term& object, const std::string& field) const;
 
   const Setting& setting_;
   const Moment& moment_;

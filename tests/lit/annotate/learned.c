@@ -47,7 +47,16 @@ int triangle(int n) {
   return sum;
 }
 
+/* The values that are too many to record break what is learned from the few. */
+int highest(const int* values, int n) {
+  int i, best = 0;
+  for (i = 0; i < n; i++)
+    if (values[i] > best) best = values[i];
+  return best;
+}
+
 int main(void) {
+  static int values[100];
   static struct stack s;
   int i;
   for (i = 0; i < 600; i++) {
@@ -58,6 +67,8 @@ int main(void) {
     to_inches((enum unit)(i % 3), i - 200);
     push(&s, i);
     triangle(i % 40);
+    values[i % 100] = i % 100 < 90 ? i % 100 : -1;
+    highest(values, i % 100 + 1);
   }
   return 0;
 }
