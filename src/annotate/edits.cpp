@@ -30,8 +30,9 @@ std::string_view lineEndOf(std::string_view text) {
               "' has lost its partner; restore it, or remove these assertions by hand");
 }
 
-/// What to remove for the opening tag `begin`.
-Span taggedSpan(std::string_view text, const Token& begin, const std::string& path) {
+/// What to remove for the opening tag `begin`, none of it before `from`.
+Span taggedSpan(std::string_view text, std::size_t from, const Token& begin,
+                const std::string& path) {
   Token end = tokenAt(text, begin.end());
   for (; end.text != (begin.text == kLinesBegin ? kLinesEnd : kWordsEnd);
        end = tokenAt(text, end.end()))
@@ -39,7 +40,8 @@ Span taggedSpan(std::string_view text, const Token& begin, const std::string& pa
       failAtLoneTag(text, begin, path);
   Span span{begin.begin, end.end()};
   if (begin.text == kWordsBegin) return span;
-  if (const std::size_t line = startOfLine(text, span.begin); isBlank(text, line, span.begin))
+  if (const std::size_t line = std::max(from, startOfLine(text, span.begin));
+      isBlank(text, line, span.begin))
     span.begin = line;
   if (const std::size_t next = startOfNextLine(text, span.end); isBlank(text, span.end, next))
     span.end = next;
@@ -118,13 +120,13 @@ std::string withoutAssertions(std::string_view text, const std::string& path) {
   std::string result;
   std::size_t done = 0;
   const auto put = [&](Span span, std::string_view replacement) {
-    result.append(text.substr(done, std::max(span.begin, done) - done)).append(replacement);
+    result.append(text.substr(done, span.begin - done)).append(replacement);
     done = span.end;
   };
   for (Token token = tokenAt(text, 0); !token.text.empty();
        token = tokenAt(text, std::max(done, token.end()))) {
     if (token.text == kLinesBegin || token.text == kWordsBegin)
-      put(taggedSpan(text, token, path), "");
+      put(taggedSpan(text, done, token, path), "");
     else if (token.text == kLinesEnd || token.text == kWordsEnd)
       failAtLoneTag(text, token, path);
     else if (done != 0 && (token.text == kReturnValue || token.text == kReturnNothing))
