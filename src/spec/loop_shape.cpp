@@ -87,20 +87,20 @@ private:
   std::string text_;
 };
 
-using Likeness = bool (*)(const Subject& saved, const Subject& present);
+using LoopTest = bool (*)(const Subject& saved, const Subject& present);
 
 bool hasSameNumber(const Subject& a, const Subject& b) { return a.ordinal == b.ordinal; }
 bool isUnchanged(const Subject& a, const Subject& b) { return a.shape == b.shape; }
 bool isRenamed(const Subject& a, const Subject& b) { return haveSameCode(a.shape, b.shape); }
 bool isEdited(const Subject& a, const Subject& b) { return !isRewritten(a.shape, b.shape); }
 
-template <Likeness Alike>
+template <LoopTest Alike>
 bool inPlace(const Subject& a, const Subject& b) {
   return hasSameNumber(a, b) && Alike(a, b);
 }
 
 /// The best first.
-constexpr std::array<Likeness, 7> kLikenesses = {
+constexpr std::array<LoopTest, 7> kLoopTests = {
     inPlace<isUnchanged>, isUnchanged, inPlace<isRenamed>, isRenamed,
     inPlace<isEdited>,    isEdited,    hasSameNumber};
 
@@ -148,7 +148,7 @@ pairWithinFunction(std::span<const Subject* const> saved, std::span<const Subjec
     return hasSameNumber(*saved[a.first], *saved[b.first]) !=
            hasSameNumber(*present[a.second], *present[b.second]);
   };
-  for (const Likeness alike : kLikenesses) {
+  for (const LoopTest alike : kLoopTests) {
     auto fitting = open;
     std::erase_if(fitting,
                   [&](const auto& p) { return !alike(*saved[p.first], *present[p.second]); });
