@@ -4,6 +4,7 @@
 #include "model/validate.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace tacit::check {
 namespace {
@@ -184,18 +185,18 @@ NodeId Compiler::fromColumn(const Expr& place, Moment moment) {
   std::vector<NodeId> wanted;
   addCoordinates(place, moment, wanted);
   NodeId node = kAbsent;
-  for (auto holder = filed->second.rbegin(); holder != filed->second.rend(); ++holder) {
-    if (holder->moment != momentOf(place, moment)) continue;
+  for (const auto& holder : std::views::reverse(filed->second)) {
+    if (holder.moment != momentOf(place, moment)) continue;
     std::vector<NodeId> own;
-    addCoordinates(holder->place, holder->addressed, own);
+    addCoordinates(holder.place, holder.addressed, own);
     if (own.size() != wanted.size()) continue;
     NodeId same = builder_.constant(1);
     for (std::size_t i = 0; i < own.size(); ++i)
       if (own[i] != wanted[i])
         same = builder_.binary(Op::And, same, builder_.binary(Op::Eq, own[i], wanted[i]));
-    const model::Type& type = point_.columns[trace_.path.columns[holder->position]].type;
+    const model::Type& type = point_.columns[trace_.path.columns[holder.position]].type;
     if (same != kAbsent)
-      node = builder_.conditional(same, builder_.column(holder->position, type), node);
+      node = builder_.conditional(same, builder_.column(holder.position, type), node);
   }
   return columnsRead_[{place, moment}] = node;
 }

@@ -174,7 +174,10 @@ NodeId ProgramBuilder::cast(const std::string& type, NodeId operand) {
   const std::optional<model::Type> target = model::integerTypeNamed(type);
   if (target && target->kind == model::Type::Kind::Bool) return truth(operand);
   if (target && target->bits <= 64 && program_[operand].sort != Node::Sort::Real)
-    return add({.kind = Node::Kind::Wrap, .a = operand, .b = target->bits, .c = target->isSigned});
+    return add({.kind = Node::Kind::Wrap,
+                .a = operand,
+                .b = target->bits,
+                .c = target->isSigned ? 1U : 0U});
   return add({.kind = Node::Kind::Convert,
               .sort = target ? Node::Sort::Integer : Node::Sort::Real,
               .a = operand,

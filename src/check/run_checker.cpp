@@ -67,7 +67,7 @@ bool RunChecker::addRow(wire::RowHeader header, std::span<const model::Word> wor
   const std::span<const model::Word> values = words.subspan(key_.size());
   const Route* route = routeOf(visited, header.unfinished != 0);
   if (route == nullptr || values.size() < route->columns) return false;
-  check(visited, soundRoute(visited, *route, values), values);
+  check(visited, *soundRoute(visited, route, values), values);
   return true;
 }
 
@@ -84,13 +84,13 @@ const Route* RunChecker::routeOf(Visited& visited, bool unfinished) {
   return visited.routes[slot];
 }
 
-const Route& RunChecker::soundRoute(Visited& visited, const Route& route,
+const Route* RunChecker::soundRoute(Visited& visited, const Route* route,
                                     std::span<const model::Word> values) {
-  if (route.premises.empty()) return route;
-  Machine machine(route.program, *visited.checks->point(), key_, values);
-  for (const Route::Premise& premise : route.premises)
+  if (route->premises.empty()) return route;
+  Machine machine(route->program, *visited.checks->point(), key_, values);
+  for (const Route::Premise& premise : route->premises)
     if (machine.truthOf(premise.holds) != Truth::True)
-      return soundRoute(visited, visited.checks->routeWithout(route, premise), values);
+      return soundRoute(visited, &visited.checks->routeWithout(*route, premise), values);
   return route;
 }
 

@@ -47,7 +47,7 @@ private:
   bool addRow(wire::RowHeader header, std::span<const model::Word> words);
   Visited& visit(const model::PointPtr& point);
   const Route* routeOf(Visited& visited, bool unfinished);
-  const Route& soundRoute(Visited& visited, const Route& route,
+  const Route* soundRoute(Visited& visited, const Route* route,
                           std::span<const model::Word> values);
   void check(Visited& visited, const Route& route, std::span<const model::Word> values);
   void addBreach(Visited& visited, const Route& route, std::uint32_t obligation,

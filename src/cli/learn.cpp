@@ -57,7 +57,7 @@ std::string closingLine(const Lesson& lesson, double seconds) {
   const summary::Tally& tally = lesson.tally;
   if (tally.passedRuns == 0)
     return "learned nothing, since only passing runs train; '--outcome pass' counts any run as one";
-  const std::string line = fmt::format(
+  std::string line = fmt::format(
       "learned from {}: {}, {}, {} {} in {:.1f} s", counted(tally.passedRuns, "run"),
       counted(lesson.functions.size(), "function"), counted(lesson.loops.size(), "loop"),
       roughly(tally.rows), tally.rows == 1 ? "sample" : "samples", seconds);

@@ -16,7 +16,8 @@ constexpr const char* kEraseLine = "\r\x1b[K";
 
 bool canRedrawErrorStream() {
   const char* terminal = std::getenv("TERM");
-  return ::isatty(STDERR_FILENO) != 0 && (!terminal || std::string_view(terminal) != "dumb");
+  return ::isatty(STDERR_FILENO) != 0 &&
+         (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
 } // namespace

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 namespace tacit::collect {
 namespace {
@@ -55,9 +56,9 @@ Json listTests(const std::string& directory) {
 }
 
 std::optional<std::string> valueIn(const Names& environment, const std::string& name) {
-  for (auto setting = environment.rbegin(); setting != environment.rend(); ++setting) {
-    if (*setting == name) return std::nullopt;
-    if (setting->starts_with(name + "=")) return setting->substr(name.size() + 1);
+  for (const std::string& setting : std::views::reverse(environment)) {
+    if (setting == name) return std::nullopt;
+    if (setting.starts_with(name + "=")) return setting.substr(name.size() + 1);
   }
   const char* ours = std::getenv(name.c_str());
   return ours == nullptr ? std::nullopt : std::optional<std::string>(ours);

@@ -55,7 +55,7 @@ std::string lastName(const Expr& place) {
   if (place.is(Op::Integer) || place.is(Op::Null)) return toString(place.value());
   if (place.is(Op::Name) || place.is(Op::Member)) return place.text();
   if (place.operands().empty()) return {};
-  const std::string inner = lastName(place[0]);
+  std::string inner = lastName(place[0]);
   if (place.isCall("old") || place.is(Op::Cast)) return inner;
   return inner + (place.is(Op::Call) ? "#" : "*");
 }

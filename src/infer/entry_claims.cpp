@@ -81,7 +81,7 @@ private:
   }
 
   /// Says whether the routes could be told apart.
-  bool addGuarded(Claim claim, const IndexSet& against) {
+  bool addGuarded(const Claim& claim, const IndexSet& against) {
     const auto found =
         guards_.find({.wanted = claim.routes - point_.unfinished(),
                       .against = against,
@@ -168,10 +168,9 @@ private:
 
     std::erase_if(claims_, [&](const Claim& other) { return other.holds == claim.holds; });
     const IndexSet others = point_.finished() - claim.routes;
-    if (others.empty() && unproven.empty())
-      claims_.push_back(std::move(claim));
-    else if (!addGuarded(claim, others | unproven) && unproven.empty())
-      claims_.push_back(std::move(claim));
+    const IndexSet against = others | unproven;
+    if (!against.empty() && addGuarded(claim, against)) return;
+    if (unproven.empty()) claims_.push_back(std::move(claim));
   }
 
   /// Whether the code branches on a call that was given the value, and that may have tested it.

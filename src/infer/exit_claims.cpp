@@ -29,6 +29,23 @@ struct Case {
 };
 
 /// The finished routes split by what they return, if no route returns a mixture.
+/// The finished routes by the class of the subject's values, or by its one value if there are no
+/// classes. Empty if some route fits none.
+std::map<logic::ValueSet, IndexSet> routesByClass(ObservedPoint& point, logic::SubjectId subject,
+                                                  std::span<const logic::ValueSet> classes) {
+  std::map<logic::ValueSet, IndexSet> routes;
+  for (const std::size_t index : point.finished().list()) {
+    const logic::ValueSet* values = point[index].cube.find(subject);
+    if (values == nullptr || values->empty()) return {};
+    const auto own =
+        std::ranges::find_if(classes, [&](const auto& c) { return values->within(c); });
+    const bool isOne = values->intervals().size() == 1 && values->intervals()[0].isPoint();
+    if (classes.empty() ? !isOne : own == classes.end()) return {};
+    routes[classes.empty() ? *values : *own].insert(index);
+  }
+  return routes;
+}
+
 std::vector<Case> casesByReturned(ObservedPoint& point) {
   const auto type = point.types()(model::returned());
   if (!type || type->isFloat()) return {};
@@ -38,18 +55,8 @@ std::vector<Case> casesByReturned(ObservedPoint& point) {
       std::vector{logic::ValueSet({kIntMin, -1}), logic::ValueSet({0, kIntMax})}};
   for (const auto& classes :
        std::span(splits).subspan(type->isPointer() ? 1 : 0, type->isPointer() ? 1 : 3)) {
-    std::map<logic::ValueSet, IndexSet> routes;
-    const bool clean = std::ranges::all_of(point.finished().list(), [&](std::size_t index) {
-      const logic::ValueSet* values = point[index].cube.find(nonZero.subject);
-      if (values == nullptr || values->empty()) return false;
-      const auto own =
-          std::ranges::find_if(classes, [&](const auto& c) { return values->within(c); });
-      const bool isOne = values->intervals().size() == 1 && values->intervals()[0].isPoint();
-      if (classes.empty() ? !isOne : own == classes.end()) return false;
-      routes[classes.empty() ? *values : *own].insert(index);
-      return true;
-    });
-    if (!clean || routes.size() < 2 || routes.size() > kMostReturnedValues) continue;
+    const auto routes = routesByClass(point, nonZero.subject, classes);
+    if (routes.size() < 2 || routes.size() > kMostReturnedValues) continue;
     const logic::ValueSet domain = nonZero.values | logic::ValueSet::only(0);
     std::vector<Case> cases;
     cases.reserve(routes.size());

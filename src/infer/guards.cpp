@@ -132,6 +132,22 @@ std::optional<GuardFinder::Term> GuardFinder::separate(std::size_t route, Vocabu
   return term;
 }
 
+/// One pass of joining the terms whose union is a single term. Says whether there were any.
+bool GuardFinder::joinTerms(std::vector<Term>& terms) {
+  bool joined = false;
+  for (std::size_t into = 0; into < terms.size(); ++into) {
+    for (std::size_t from = terms.size(); from-- > 0 && into < terms.size();) {
+      if (from == into || !terms[into].cube.absorb(terms[from].cube)) continue;
+      terms[into].routes |= terms[from].routes;
+      terms[into].speculative = terms[into].speculative || terms[from].speculative;
+      terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(from));
+      into -= from < into ? 1 : 0;
+      joined = true;
+    }
+  }
+  return joined;
+}
+
 std::vector<GuardFinder::Term> GuardFinder::cover(const IndexSet& routes, Vocabulary vocabulary,
                                                   const GuardRequest& request) {
   std::vector<Term> terms;
@@ -147,17 +163,8 @@ std::vector<GuardFinder::Term> GuardFinder::cover(const IndexSet& routes, Vocabu
     covered |= term->routes;
     terms.push_back(std::move(*term));
   }
-  for (bool joined = true; std::exchange(joined, false);) {
-    for (std::size_t into = 0; into < terms.size(); ++into) {
-      for (std::size_t from = terms.size(); from-- > 0 && into < terms.size();) {
-        if (from == into || !terms[into].cube.absorb(terms[from].cube)) continue;
-        terms[into].routes |= terms[from].routes;
-        terms[into].speculative = terms[into].speculative || terms[from].speculative;
-        terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(from));
-        into -= from < into ? 1 : 0;
-        joined = true;
-      }
-    }
+  for (bool joined = true; joined;) {
+    joined = joinTerms(terms);
     for (Term& term : terms)
       for (const Literal& literal :
            std::vector(term.cube.literals().begin(), term.cube.literals().end()))
@@ -182,6 +189,36 @@ bool GuardFinder::shareValues(std::span<const Literal> literals) const {
   return false;
 }
 
+/// The conditions of `pool` that follow from each of the terms.
+GuardFinder::Term GuardFinder::commonPart(std::span<const Term> terms,
+                                          std::span<const Literal> pool) {
+  Term whole;
+  for (const Literal& literal : pool) {
+    const auto follows = [&](const Term& term) {
+      if (const ValueSet* own = term.cube.find(literal.subject);
+          own != nullptr && own->within(literal.values))
+        return true;
+      return !term.cube.excludes(literal) && implies(term.cube, point_.subjects().render(literal));
+    };
+    if (std::ranges::all_of(terms, follows)) whole.cube.require(literal);
+  }
+  for (const Term& term : terms) {
+    whole.routes |= term.routes;
+    whole.speculative = whole.speculative || term.speculative;
+  }
+  return whole;
+}
+
+void GuardFinder::dropImplied(Term& term) {
+  const Cube before = term.cube;
+  for (const Literal& literal : before.literals()) {
+    if (!shareValues(term.cube.literals())) break;
+    Cube rest = term.cube;
+    rest.drop(literal.subject);
+    if (implies(rest, point_.subjects().render(literal))) term.cube = std::move(rest);
+  }
+}
+
 /// Turns `(a > b && b > c) || (a <= b && a > c)` into `b > c && a > c`.
 void GuardFinder::polish(std::vector<Term>& terms, const IndexSet& harmless) {
   const logic::Subjects& subjects = point_.subjects();
@@ -202,32 +239,11 @@ void GuardFinder::polish(std::vector<Term>& terms, const IndexSet& harmless) {
       if (const Expr own = conditionsOf(point_, route);
           alternatives.size() < kMostAlternatives && isEasy(own))
         alternatives.push_back(own);
-    Term whole;
-    for (const Literal& literal : pool) {
-      const auto follows = [&](const Term& term) {
-        if (const ValueSet* own = term.cube.find(literal.subject);
-            own && own->within(literal.values))
-          return true;
-        return !term.cube.excludes(literal) && implies(term.cube, subjects.render(literal));
-      };
-      if (std::ranges::all_of(terms, follows)) whole.cube.require(literal);
-    }
-    for (const Term& term : terms) {
-      whole.routes |= term.routes;
-      whole.speculative = whole.speculative || term.speculative;
-    }
+    Term whole = commonPart(terms, pool);
     if (!whole.cube.literals().empty() && implies(whole.cube, model::disjunction(alternatives)))
       terms = {std::move(whole)};
   }
-  for (Term& term : terms) {
-    const Cube before = term.cube;
-    for (const Literal& literal : before.literals()) {
-      if (!shareValues(term.cube.literals())) break;
-      Cube rest = term.cube;
-      rest.drop(literal.subject);
-      if (implies(rest, subjects.render(literal))) term.cube = std::move(rest);
-    }
-  }
+  for (Term& term : terms) dropImplied(term);
 }
 
 /// A disjunction, with the conditions that all its terms share said once.

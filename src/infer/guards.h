@@ -57,6 +57,9 @@ private:
                                const GuardRequest& request);
   std::vector<Term> cover(const IndexSet& routes, Vocabulary vocabulary,
                           const GuardRequest& request);
+  static bool joinTerms(std::vector<Term>& terms);
+  Term commonPart(std::span<const Term> terms, std::span<const logic::Literal> pool);
+  void dropImplied(Term& term);
   void polish(std::vector<Term>& terms, const IndexSet& harmless);
   model::Expr render(std::span<const Term> terms) const;
   bool implies(const logic::Cube& premise, const model::Expr& conclusion);

@@ -20,6 +20,14 @@ using model::Op;
 constexpr Int kLargestFactor = Int{1} << 60U;
 constexpr Int kLargestRange = Int{1} << 120U;
 
+Expr withoutPointerCast(const Expr& expr) {
+  return expr.is(Op::Cast) && expr.text().ends_with('*') ? expr[0] : expr;
+}
+
+bool sawNan(const summary::Facts& facts, Position position) {
+  return facts.types[position].isFloat() && facts.columns[position].nanSeen;
+}
+
 std::optional<Interval> productOf(Interval a, Interval b) {
   Interval product{kIntMax, kIntMin};
   for (const Int x : {a.low, a.high}) {
@@ -195,24 +203,23 @@ std::optional<Interval> Observation::rangeOf(const Expr& expr) const {
 }
 
 std::optional<bool> Observation::wereEqual(const Expr& left, const Expr& right) const {
-  const auto bare = [](const Expr& side) {
-    return side.is(Op::Cast) && side.text().ends_with('*') ? side[0] : side;
-  };
   // The hull is over bytes and ordered floats, so a sum is rescaled and a float stands alone.
-  logic::Linear sum = logic::differenceOf(bare(left), bare(right), types());
+  logic::Linear sum =
+      logic::differenceOf(withoutPointerCast(left), withoutPointerCast(right), types());
   summary::Equation equation{std::vector<Int>(meanings_.size()), 0};
   std::vector<std::pair<Position, Int>> numbers;
   std::vector<Int> sizes;
-  bool hasFloat = false;
   const auto add = [&](const Expr& leaf, Int coefficient) {
     const auto position = find(leaf);
-    if (!position || magnitude(coefficient) > kLargestFactor) return false;
+    if (!position || magnitude(coefficient) > kLargestFactor || sawNan(*facts_, *position))
+      return false;
     const model::Type& type = facts_->types[*position];
-    hasFloat = hasFloat || type.isFloat();
-    if (type.isFloat() && facts_->columns[*position].nanSeen) return false;
-    if (!type.isPointer()) numbers.emplace_back(*position, coefficient);
-    if (type.isPointer()) sizes.push_back(type.pointeeSize);
-    if (type.isPointer()) equation.coefficients[*position] += coefficient;
+    if (type.isPointer()) {
+      sizes.push_back(type.pointeeSize);
+      equation.coefficients[*position] += coefficient;
+    } else {
+      numbers.emplace_back(*position, coefficient);
+    }
     return true;
   };
   for (const auto& [factor, coefficient] : sum.terms) {
@@ -222,10 +229,11 @@ std::optional<bool> Observation::wereEqual(const Expr& left, const Expr& right) 
     }
     const bool isDistance =
         factor.is(Op::Sub) && logic::sortOf(factor[0], types()) == logic::Sort::Pointer;
-    if (!(isDistance ? add(factor[0], coefficient) && add(factor[1], -coefficient)
-                     : add(factor, coefficient)))
-      return std::nullopt;
+    if (!add(isDistance ? factor[0] : factor, coefficient)) return std::nullopt;
+    if (isDistance && !add(factor[1], -coefficient)) return std::nullopt;
   }
+  const bool hasFloat = std::ranges::any_of(
+      numbers, [&](const auto& number) { return facts_->types[number.first].isFloat(); });
   if (hasFloat && logic::sortOf(left, types()) != logic::sortOf(right, types()))
     return std::nullopt;
   const bool needsScale = !sizes.empty() && (!numbers.empty() || sum.constant != 0);

@@ -165,6 +165,35 @@ void pruneIfIncomplete(const IndexSet& routes, const IndexSet& minor, std::span<
   }
 }
 
+IndexSet routesBehindNull(ObservedPoint& point, const Expr& output) {
+  IndexSet routes;
+  for (const std::size_t index : point.finished().list())
+    if (point[index].trace.output(output) == nullptr && isBehindNull(point[index], output))
+      routes.insert(index);
+  return routes;
+}
+
+bool wasEverChanged(ObservedPoint& point, const Expr& output) {
+  return std::ranges::any_of(point.finished().list(), [&](std::size_t index) {
+    const logic::Output* own = point[index].trace.output(output);
+    return own != nullptr &&
+           (own->written ||
+            !point[index].seen().wereEqual(output, model::old(output)).value_or(false));
+  });
+}
+
+void suppressIfInternal(ObservedPoint& point, const Expr& output, const Cluster& cluster,
+                        const Guard& guard, Claim& claim) {
+  if (isUnchanged(claim.holds) && guard.vocabulary == Vocabulary::Internal)
+    claim.suppress(Suppression::Idle, "says only where nothing happens, by internal values");
+  if (isRemote(output) && cluster.basis == Basis::Fit && cluster.holds[1].is(Op::Integer) &&
+      cluster.holds[1].value() != 0)
+    claim.suppress(Suppression::Idle, "it is about the insides of a member");
+  if (merelyNames(point, cluster) || output.contains(Op::Internal) ||
+      (guard.when && readsMemoryAgain(point, guard, *guard.when)))
+    claim.suppress(Suppression::Idle, "it speaks only of values from inside");
+}
+
 } // namespace
 
 std::vector<Expr> outputsOf(const ObservedPoint& point) {
@@ -201,16 +230,8 @@ bool isBehindNull(const Route& route, const Expr& leaf) {
 std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr& output) {
   std::vector<Cluster> clusters = clusterByValue(point, valuesOf(point, output));
   absorbSpecialCases(point, clusters);
-  IndexSet unchecked;
-  IndexSet changed;
-  for (const std::size_t index : point.finished().list()) {
-    const Observation& seen = point[index].seen();
-    const logic::Output* own = point[index].trace.output(output);
-    if (own == nullptr && isBehindNull(point[index], output)) unchecked.insert(index);
-    if (own != nullptr &&
-        (own->written || !seen.wereEqual(output, model::old(output)).value_or(false)))
-      changed.insert(index);
-  }
+  const IndexSet unchecked = routesBehindNull(point, output);
+  const bool everChanged = wasEverChanged(point, output);
 
   const UnseenRisks risks(point, output);
   std::vector<Claim> claims;
@@ -226,16 +247,9 @@ std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr
     for (const Guard& guard : guards.find(request)) {
       Claim& claim = claims.emplace_back(claimFor(point, output, cluster, guard));
       if (cluster.mayBeNan) withNan.insert(claims.size() - 1);
-      if (isUnchanged(claim.holds) && changed.empty())
+      if (isUnchanged(claim.holds) && !everChanged)
         claim.suppress(Suppression::Idle, "nothing here ever changed it");
-      if (isUnchanged(claim.holds) && guard.vocabulary == Vocabulary::Internal)
-        claim.suppress(Suppression::Idle, "says only where nothing happens, by internal values");
-      if (isRemote(output) && cluster.basis == Basis::Fit && cluster.holds[1].is(Op::Integer) &&
-          cluster.holds[1].value() != 0)
-        claim.suppress(Suppression::Idle, "it is about the insides of a member");
-      if (merelyNames(point, cluster) || output.contains(Op::Internal) ||
-          (guard.when && readsMemoryAgain(point, guard, *guard.when)))
-        claim.suppress(Suppression::Idle, "it speaks only of values from inside");
+      suppressIfInternal(point, output, cluster, guard, claim);
       if (guard.vocabulary == Vocabulary::Entry && guard.conditions > kConditionsOfAShortGuard &&
           3 * claim.samples < point.count(cluster.routes))
         fragments.insert(claims.size() - 1);

@@ -105,7 +105,8 @@ void suppressImplied(std::span<Claim> claims, std::span<const Premise> premises,
   }
 
   // The weakest go first, so of two claims that imply each other the stronger family stays.
-  for (std::size_t at = order.size(); at-- > 0 && !order[at]->determines;) {
+  for (std::size_t at = order.size(); at-- > 0;) {
+    if (order[at]->determines) break;
     const auto own = known.begin() + static_cast<std::ptrdiff_t>(premises.size() + at);
     Known taken = std::move(*own);
     const auto gap = known.erase(own);

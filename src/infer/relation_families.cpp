@@ -44,7 +44,7 @@ Expr withoutScale(const Expr& equality, const logic::TypeOf& types) {
   const auto unit = std::ranges::find_if(
       sum.terms, [](const logic::Term& t) { return magnitude(t.coefficient) == 1; });
   if (!equality[0].is(Op::Mul) || unit == sum.terms.end()) return equality;
-  const logic::Term subject = *unit;
+  const logic::Term subject = std::move(*unit);
   sum.terms.erase(unit);
   logic::Linear rest;
   rest.add(sum, -subject.coefficient);
@@ -95,7 +95,8 @@ void reportWindow(Field& field, Position a, Position b, logic::Interval gap) {
   const CodeHints& hints = field.survey().hints;
   const Int far = std::max(magnitude(gap.low), magnitude(gap.high));
   const auto meets = [&](Int constant) {
-    return hints.relates(field.leaf(a), model::integer(constant)) || hints.relates(field.leaf(b), model::integer(constant));
+    return hints.relates(field.leaf(a), model::integer(constant)) ||
+           hints.relates(field.leaf(b), model::integer(constant));
   };
   const bool isWritten = far > 2 && (meets(far) || meets(far + 1));
   if (!field.type(a).isIntegral() || (width > kWidestWindow * 2 && !isWritten) ||

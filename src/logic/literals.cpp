@@ -27,6 +27,12 @@ ValueSet solutions(Int scale, Op op, Int bound) {
   }
 }
 
+Expr asTruth(const Expr& condition, bool truth) {
+  if (truth) return condition;
+  return condition.is(Op::Eq) ? binary(Op::Ne, condition[0], condition[1])
+                              : unary(Op::Not, condition);
+}
+
 } // namespace
 
 Subjects::Subjects(TypeOf types, std::function<bool(const Expr&)> mayBeNan)
@@ -174,25 +180,21 @@ std::vector<Expr> Subjects::limits(const Subject& subject, Interval interval) co
   return parts;
 }
 
+bool Subjects::isShortAsList(const Subject& subject, Interval interval) {
+  if (subject.sort == Sort::Float) return interval == Interval{0, 0};
+  if (interval.low == kIntMin || interval.high == kIntMax) return false;
+  if (interval.high - interval.low > 1 && !(subject.type && subject.type->enumerators))
+    return false;
+  return interval.high - interval.low < 4;
+}
+
 Expr Subjects::render(const Literal& literal) const {
   const Subject& subject = subjects_[literal.subject];
   const ValueSet outside = opposite(literal).values;
   if (literal.values.empty()) return model::disjunction({});
   if (outside.empty()) return model::conjunction({});
-  if (subject.isTruthValue) {
-    const bool truth = outside == ValueSet::only(0);
-    if (truth) return subject.expression;
-    return subject.expression.is(Op::Eq)
-               ? binary(Op::Ne, subject.expression[0], subject.expression[1])
-               : unary(Op::Not, subject.expression);
-  }
-  const auto isListed = [&](const Interval& interval) {
-    if (subject.sort == Sort::Float) return interval == Interval{0, 0};
-    if (interval.low == kIntMin || interval.high == kIntMax) return false;
-    if (interval.high - interval.low > 1 && !(subject.type && subject.type->enumerators))
-      return false;
-    return interval.high - interval.low < 4;
-  };
+  if (subject.isTruthValue) return asTruth(subject.expression, outside == ValueSet::only(0));
+  const auto isListed = [&](const Interval& interval) { return isShortAsList(subject, interval); };
   const auto list = [&](std::vector<Expr>& parts, Op op, const Interval& interval) {
     for (Int value = interval.low; value <= interval.high; ++value)
       parts.push_back(relation(subject, op, value));

@@ -75,6 +75,7 @@ private:
   Literal truthOf(const model::Expr& condition);
   std::pair<SubjectId, bool> intern(const model::Expr& key);
   void describe(Subject& subject, const Linear& sum) const;
+  static bool isShortAsList(const Subject& subject, Interval interval);
   model::Expr relation(const Subject& subject, model::Op op, Int bound) const;
   std::vector<model::Expr> limits(const Subject& subject, Interval interval) const;
 

@@ -180,11 +180,11 @@ private:
       if (wholeBody_) output.value = column.slot != kNone ? slots_[column.slot] : returned_;
       output.certain = wholeBody_;
       output.written = output.value != model::old(column.meaning);
-    } else if (known != nullptr || (known = find(column.meaning)) != nullptr) {
-      output.value = known->value;
-      output.certain = known->certain;
-      output.written = known->written;
-      output.rivals = known->rivals;
+    } else if (const Cell* cell = known != nullptr ? known : find(column.meaning)) {
+      output.value = cell->value;
+      output.certain = cell->certain;
+      output.written = cell->written;
+      output.rivals = cell->rivals;
     }
     trace_.outputs.push_back(std::move(output));
   }

@@ -67,7 +67,7 @@ Expr simplifyCast(const Expr& expr, const TypeOf& types) {
   }
   const auto target = wrappingType(expr, types);
   if (!target) return expr;
-  const Expr inner = withoutWiderCasts(operand, target->bits, types);
+  Expr inner = withoutWiderCasts(operand, target->bits, types);
   const auto own = inner.is(Op::Cast) ? wrappingType(inner, types) : types(inner);
   if (own && own->isIntegral() && own->lowest() >= target->lowest() &&
       own->highest() <= target->highest())

@@ -6,6 +6,7 @@
 #include <bit>
 #include <iterator>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 namespace tacit::summary {
@@ -77,7 +78,8 @@ void Group::merge(const Group& other) {
 
 bool comesBefore(const Group& a, const Group& b) {
   if (a.unfinished != b.unfinished) return b.unfinished;
-  return std::lexicographical_compare(a.key.rbegin(), a.key.rend(), b.key.rbegin(), b.key.rend());
+  return std::ranges::lexicographical_compare(std::views::reverse(a.key),
+                                              std::views::reverse(b.key));
 }
 
 void cutKey(std::span<Word> key, std::uint32_t keptBits) {

@@ -125,7 +125,8 @@ private:
                       [](const Form& f) { return std::tie(f.first, f.second, f.shift); });
     const Form* last = nullptr;
     for (const Form& form : forms) {
-      const bool newLeaders = !last || last->first != form.first || last->second != form.second;
+      const bool newLeaders =
+          last == nullptr || last->first != form.first || last->second != form.second;
       const bool testRange = newLeaders && form.second != kNone;
       const bool newShift = newLeaders || last->shift != form.shift;
       if (testRange || (newShift && !facts_.pairs[form.index].equalSeen))
