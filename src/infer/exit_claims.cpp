@@ -245,6 +245,10 @@ private:
       claim.suppress(Suppression::TooFewSamples, "merely the most extreme value in this case");
     if (!claim.when && family == Family::NonZero && isLeftToCallees(outputs[0], claim.routes))
       claim.suppress(Suppression::Idle, "it rests on a callee's success");
+    if (family != Family::Equality && family != Family::Linear &&
+        std::ranges::any_of(surveyed.leaves, [this](const Expr& e) { return mayBeUnset(e); }))
+      claim.suppress(Suppression::Idle,
+                     "it speaks of an entry value that this function never reads");
     if (std::ranges::any_of(outputs, isRemote))
       claim.suppress(Suppression::Idle, "it is about the insides of a member");
     const bool isSlight = claim.holds[1].is(Op::Integer) && magnitude(claim.holds[1].value()) <= 1;
@@ -257,6 +261,15 @@ private:
       claim.suppress(Suppression::Idle, "nothing here ever changed it");
     if (surveyed.leaves.size() == 1 && isPassedThrough(outputs[0], claim.routes))
       claim.suppress(Suppression::Idle, "it mostly holds what it held on entry");
+  }
+
+  /// Memory that the function only hands on may be an out-parameter, and hold rubbish on entry.
+  bool mayBeUnset(const Expr& leaf) const {
+    return leaf.isCall("old") && !leaf[0].is(Op::Name) && !point_.isLoop() &&
+           !point_.point().imported && !leaf.contains(model::name("this")) &&
+           std::ranges::none_of(point_.finished().list(), [&](std::size_t at) {
+             return point_[at].trace.used.contains(leaf);
+           });
   }
 
   bool isLeftToCallees(const Expr& output, const IndexSet& routes) const {

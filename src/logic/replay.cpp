@@ -156,7 +156,16 @@ private:
         trace_.types.try_emplace(place, point_.columns[store.column].type);
       record(store.column, {});
     }
+    if (mayBeLocal(place, store)) position = kNone;
     if (!place.is(Op::Unknown)) cell(place) = {place, value, store.alias, true, true, position, {}};
+  }
+
+  /// A store through a pointer can land in a variable that dies with the call.
+  bool mayBeLocal(const Expr& place, const model::Store& store) const {
+    const Expr* root = &place;
+    while (root->is(Op::Member) || root->is(Op::Index)) root = &(*root)[0];
+    return point_.kind == model::Point::Kind::Function && root->is(Op::Name) &&
+           !store.place.contains(*root) && std::ranges::count(point_.parameters, root->text()) == 0;
   }
 
   void leave() {
