@@ -114,7 +114,8 @@ Claim claimFor(const ObservedPoint& point, const Expr& output, const Cluster& cl
     claim.suppress(Suppression::TooFewSamples, "too few distinct samples for this fit");
   if (usesInternals && point.count(point.finished()) < kSpareSamples)
     claim.suppress(Suppression::TooFewSamples, "too few samples to rule out a simpler account");
-  if (guard.missesAnExit)
+  // A value from inside the loop exists only where the loop ends as it was seen to.
+  if (guard.missesAnExit && !claim.holds.contains(Op::Internal))
     claim.suppress(Suppression::TooFewSamples,
                    "a way out of a loop that was never taken may break it");
   if (guard.speculative && claim.samples < kSpareSamples)
