@@ -3,6 +3,8 @@
 #include "annotate/tokens.h"
 #include "model/spelling.h"
 
+#include <ranges>
+
 namespace tacit::annotate {
 namespace {
 
@@ -68,10 +70,10 @@ Term Keepsakes::keep(Term term, const Condition& guard) {
 
 std::vector<Keepsake> Keepsakes::neededBy(std::string code) const {
   std::vector<Keepsake> needed;
-  for (auto each = all_.rbegin(); each != all_.rend(); ++each) {
-    if (!hasWord(code, each->name)) continue;
-    code += '\n' + each->value;
-    needed.insert(needed.begin(), *each);
+  for (const Keepsake& each : std::views::reverse(all_)) {
+    if (!hasWord(code, each.name)) continue;
+    code += '\n' + each.value;
+    needed.insert(needed.begin(), each);
   }
   return needed;
 }

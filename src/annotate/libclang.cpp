@@ -49,7 +49,7 @@ bool isClass(CXCursor cursor) {
 
 std::string qualifiedNameOf(CXCursor cursor) {
   if (LIBCLANG(isDeclaration)(kindOf(cursor)) == 0) return {};
-  const std::string outer = qualifiedNameOf(parentOf(cursor));
+  std::string outer = qualifiedNameOf(parentOf(cursor));
   std::string name = nameOf(cursor);
   if (kindOf(cursor) == CXCursor_Constructor || kindOf(cursor) == CXCursor_Destructor)
     name = name.substr(0, name.find('<'));

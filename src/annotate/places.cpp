@@ -1,6 +1,8 @@
 // The translator's half that finds variables, fields and elements, and knows when to leave them be.
 #include "annotate/translator.h"
 
+#include <ranges>
+
 namespace tacit::annotate {
 
 using model::Expr;
@@ -126,8 +128,8 @@ void Translator::requireInitialised(const Term& object, const std::string& field
 
 Term Translator::named(const std::string& name) {
   const Function& function = setting_.function;
-  for (auto each = bound_.rbegin(); each != bound_.rend(); ++each)
-    if (each->first == name) return each->second;
+  for (const auto& each : std::views::reverse(bound_))
+    if (each.first == name) return each.second;
   if (name == "this" && function.self != nullptr) {
     Term self = loaded(objectTerm(name, function.self, Term::Origin::Self));
     self.neverNull = true;
@@ -136,13 +138,13 @@ Term Translator::named(const std::string& name) {
   if (name == "return" && moment_.kind == Moment::Kind::Exit &&
       !function.result.type->is(Shape::Void))
     return objectTerm("tacit_return", function.result.type, Term::Origin::Result);
-  for (auto each = moment_.variables.rbegin(); each != moment_.variables.rend(); ++each) {
-    if (each->name != name || name.empty()) continue;
-    if (each->type == nullptr) throw Obstacle("a name is hidden by the loop's own variable");
-    if (each->isReference || !each->type->isScalar()) requireWholeFunction();
-    return objectTerm(name, each->type,
-                      each->isParameter && !each->isReference ? Term::Origin::Parameter
-                                                              : Term::Origin::Memory);
+  for (const auto& each : std::views::reverse(moment_.variables)) {
+    if (each.name != name || name.empty()) continue;
+    if (each.type == nullptr) throw Obstacle("a name is hidden by the loop's own variable");
+    if (each.isReference || !each.type->isScalar()) requireWholeFunction();
+    return objectTerm(name, each.type,
+                      each.isParameter && !each.isReference ? Term::Origin::Parameter
+                                                            : Term::Origin::Memory);
   }
   return global(name);
 }

@@ -263,8 +263,10 @@ std::vector<std::vector<std::string>> readingsOf(const std::string& path,
     if (standard == flags.end()) readings.push_back(flags);
     readings.back().emplace_back("-xc++-header");
   }
-  if (standard == flags.end())
-    readings.emplace_back(std::vector(readings.back())).emplace_back("-std=gnu++20");
+  if (standard == flags.end()) {
+    readings.push_back(readings.back());
+    readings.back().emplace_back("-std=gnu++20");
+  }
   return readings;
 }
 

@@ -32,6 +32,18 @@ bool isSteady(const model::Point& point, const model::Sequence& sequence) {
          point.timeOf(sequence) == model::Column::Time::Entry;
 }
 
+/// Whether the equality or inequality held, if the path tested it or its opposite.
+std::optional<bool> outcomeOfTest(const logic::Trace& trace, const Expr& comparison) {
+  const Expr plain = plainForm(comparison);
+  for (const logic::Decision& decision : trace.decisions) {
+    const Expr tested = plainForm(decision.value);
+    if ((tested.is(Op::Eq) || tested.is(Op::Ne)) &&
+        std::ranges::is_permutation(tested.operands(), plain.operands()))
+      return (decision.taken != 0) == (tested.op() == comparison.op());
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 bool isPlace(const Expr& expr) {
@@ -132,13 +144,7 @@ NodeId Compiler::equality(const Expr& expr, Moment moment) {
     return builder_.binary(expr.op(), textOrder(expr[0], expr[1], moment), builder_.constant(0));
   // The address is not recorded, but the outcome of the code's own test of it is.
   if (moment == Moment::Entry && std::ranges::any_of(expr.operands(), isUnrecordedAddress)) {
-    const Expr plain = plainForm(expr);
-    for (const logic::Decision& decision : trace_.decisions) {
-      const Expr tested = plainForm(decision.value);
-      if ((tested.is(Op::Eq) || tested.is(Op::Ne)) &&
-          std::ranges::is_permutation(tested.operands(), plain.operands()))
-        return builder_.constant((decision.taken != 0) == (tested.op() == expr.op()) ? 1 : 0);
-    }
+    if (const auto holds = outcomeOfTest(trace_, expr)) return builder_.constant(*holds ? 1 : 0);
   }
   const NodeId left = compile(expr[0], moment);
   const std::uint32_t size = builder_.program()[left].pointeeSize;

@@ -53,6 +53,52 @@ std::string delegateOf(const Contract& contract, const std::optional<Expr>& when
   return {};
 }
 
+/// What the functions do, by the name that a call gives.
+struct Callees {
+  /// That name is unqualified, so every function that has it must make the promise.
+  std::map<std::string, std::set<Expr>> promises;
+  std::set<std::string> branching;
+};
+
+Callees calleesAmong(std::span<const Contract> contracts) {
+  Callees callees;
+  for (const Contract& contract : contracts) {
+    if (contract.kind != Contract::Kind::Function) continue;
+    const std::string name = calledName(contract.name);
+    if (contract.pathsPossible > 1) callees.branching.insert(name);
+    std::set<Expr> own;
+    for (const Invariant& line : contract.invariants)
+      if (line.role == model::Role::Ensures && !line.when &&
+          line.suppression == model::Suppression::None)
+        own.insert(line.holds);
+    std::set<Expr>& shared = callees.promises.try_emplace(name, own).first->second;
+    std::erase_if(shared, [&](const Expr& claim) { return !own.contains(claim); });
+  }
+  return callees;
+}
+
+void suppressIfDelegated(Invariant& line, const Contract& contract, Callees& callees) {
+  const Expr self = model::name("this");
+  const bool isAboutResult = isOnlyAbout(model::returned(), line.holds);
+  std::vector<std::string> sources;
+  if (isAboutResult) sources.push_back(delegateOf(contract, line.when));
+  if (isOnlyAbout(self, line.holds) && !writesPartOf(*contract.point, line.holds))
+    for (const model::Opaque* call : callsOf(*contract.point))
+      if (!call->inputs.empty() && call->inputs[0] == self) sources.push_back(call->callee);
+  const auto source = std::ranges::find_if(sources, [&](const std::string& callee) {
+    return callee != calledName(contract.name) && callees.promises[callee].contains(line.holds);
+  });
+  const bool isOneOutcome =
+      isAboutResult && line.holds.is(Op::Eq) && line.holds[1].operands().empty();
+  if (source != sources.end()) {
+    line.suppression = model::Suppression::Implied;
+    line.reason = "implied by the postcondition of `" + *source + "`";
+  } else if (isOneOutcome && callees.branching.contains(sources.front())) {
+    line.suppression = model::Suppression::TooFewSamples;
+    line.reason = "`" + sources.front() + "` has other outcomes that the tests did not give here";
+  }
+}
+
 } // namespace
 
 std::string calledName(const std::string& qualified) {
@@ -67,50 +113,12 @@ std::set<std::string> calleesOf(const model::Point& point) {
 }
 
 void suppressDelegated(std::span<Contract> contracts) {
-  const Expr self = model::name("this");
-  // Taken before any is suppressed, so that the order of the functions does not matter. A call
-  // gives only an unqualified name, so every function of that name must make the promise.
-  std::map<std::string, std::set<Expr>> promises;
-  std::set<std::string> branching;
-  for (const Contract& contract : contracts) {
-    if (contract.kind != Contract::Kind::Function) continue;
-    if (contract.pathsPossible > 1) branching.insert(calledName(contract.name));
-    std::set<Expr> own;
-    for (const Invariant& line : contract.invariants)
-      if (line.role == model::Role::Ensures && !line.when &&
-          line.suppression == model::Suppression::None)
-        own.insert(line.holds);
-    std::set<Expr>& shared = promises.try_emplace(calledName(contract.name), own).first->second;
-    std::erase_if(shared, [&](const Expr& claim) { return !own.contains(claim); });
-  }
-
-  for (Contract& contract : contracts) {
-    for (Invariant& line : contract.invariants) {
-      if (line.role != model::Role::Ensures || line.suppression != model::Suppression::None)
-        continue;
-      std::vector<std::string> sources;
-      if (isOnlyAbout(model::returned(), line.holds))
-        sources.push_back(delegateOf(contract, line.when));
-      if (isOnlyAbout(self, line.holds) && !writesPartOf(*contract.point, line.holds))
-        for (const model::Opaque* call : callsOf(*contract.point))
-          if (!call->inputs.empty() && call->inputs[0] == self) sources.push_back(call->callee);
-      const auto source = std::ranges::find_if(sources, [&](const std::string& callee) {
-        return callee != calledName(contract.name) && promises[callee].contains(line.holds);
-      });
-      if (source == sources.end()) {
-        const bool isOneOutcome = line.holds.is(Op::Eq) && line.holds[1].operands().empty() &&
-                                  isOnlyAbout(model::returned(), line.holds);
-        if (isOneOutcome && branching.contains(sources.front())) {
-          line.suppression = model::Suppression::TooFewSamples;
-          line.reason =
-              "`" + sources.front() + "` has other outcomes that the tests did not give here";
-        }
-        continue;
-      }
-      line.suppression = model::Suppression::Implied;
-      line.reason = "implied by the postcondition of `" + *source + "`";
-    }
-  }
+  // Taken before any is suppressed, so that the order of the functions does not matter.
+  Callees callees = calleesAmong(contracts);
+  for (Contract& contract : contracts)
+    for (Invariant& line : contract.invariants)
+      if (line.role == model::Role::Ensures && line.suppression == model::Suppression::None)
+        suppressIfDelegated(line, contract, callees);
 }
 
 } // namespace tacit::infer

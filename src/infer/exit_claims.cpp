@@ -217,17 +217,29 @@ private:
     return known != determined_.end() && routes.within(known->second);
   }
 
+  void judgeEntryState(Claim& claim, Family family) const {
+    if (isDetermined(model::returned(), point_.finished()) && !point_.point().imported)
+      claim.suppress(Suppression::Implied, "the cases of `return` say when it is returned");
+    else if (!point_.point().imported || family == Family::ValueSet || family == Family::Inequality)
+      claim.suppress(Suppression::Idle, "it speaks only of the entry state");
+  }
+
+  /// For a claim that relates `output` to its own entry value.
+  void judgeChange(Claim& claim, Family family, const Expr& output) const {
+    const bool isSlight = claim.holds[1].is(Op::Integer) && magnitude(claim.holds[1].value()) <= 1;
+    if (family == Family::Difference && !isSlight &&
+        !point_.hints().relates(output, claim.holds[1]))
+      claim.suppress(Suppression::TooFewSamples, "merely the largest change in the tests");
+    if (family == Family::Inequality)
+      claim.suppress(Suppression::Idle, "it says only that it changes");
+    if (family == Family::Equality)
+      claim.suppress(Suppression::Idle, "nothing here ever changed it");
+  }
+
   void judge(Claim& claim, const Surveyed& surveyed, std::span<const Expr> outputs) const {
     const Family family = surveyed.finding.family;
     const auto given = [&](const Expr& output) { return isDetermined(output, claim.routes); };
-    if (outputs.empty()) {
-      if (isDetermined(model::returned(), point_.finished()) && !point_.point().imported)
-        claim.suppress(Suppression::Implied, "the cases of `return` say when it is returned");
-      else if (!point_.point().imported || family == Family::ValueSet ||
-               family == Family::Inequality)
-        claim.suppress(Suppression::Idle, "it speaks only of the entry state");
-      return;
-    }
+    if (outputs.empty()) return judgeEntryState(claim, family);
     if (std::ranges::all_of(outputs, given))
       claim.suppress(Suppression::Implied,
                      "the exact value of `" + model::print(outputs[0]) + "` is given");
@@ -251,14 +263,7 @@ private:
                      "it speaks of an entry value that this function never reads");
     if (std::ranges::any_of(outputs, isRemote))
       claim.suppress(Suppression::Idle, "it is about the insides of a member");
-    const bool isSlight = claim.holds[1].is(Op::Integer) && magnitude(claim.holds[1].value()) <= 1;
-    if (tracksItself && family == Family::Difference && !isSlight &&
-        !point_.hints().relates(outputs[0], claim.holds[1]))
-      claim.suppress(Suppression::TooFewSamples, "merely the largest change in the tests");
-    if (tracksItself && family == Family::Inequality)
-      claim.suppress(Suppression::Idle, "it says only that it changes");
-    if (tracksItself && family == Family::Equality)
-      claim.suppress(Suppression::Idle, "nothing here ever changed it");
+    if (tracksItself) judgeChange(claim, family, outputs[0]);
     if (surveyed.leaves.size() == 1 && isPassedThrough(outputs[0], claim.routes))
       claim.suppress(Suppression::Idle, "it mostly holds what it held on entry");
   }

@@ -256,6 +256,7 @@ private:
       if (follows({&premise.holds, 1}, formula))
         return Explanation{Verdict::Implied, claim.role, "implied by " + premise.source};
     std::vector<Expr> shown;
+    shown.reserve(evidence_.premises.size());
     for (const Premise& premise : evidence_.premises) shown.push_back(premise.holds);
     std::optional<Explanation> weaker;
     for (const Invariant& line : contract_.invariants) {

@@ -276,6 +276,20 @@ Expr originOf(const Route& route, const logic::Output& output) {
   return model::call(writers, {output.value});
 }
 
+/// A value that the path stored stands if later steps were seen to leave it alone.
+void addStoredValues(const ObservedPoint& point, const IndexSet& routes, const Expr& output,
+                     std::map<std::size_t, OutputValue>& values) {
+  for (const std::size_t index : routes.list()) {
+    const logic::Output& own = *point[index].trace.output(output);
+    const Expr stored = logic::withoutWrapping(own.value, point.types());
+    if (own.certain || !own.written ||
+        !point[index].seen().wereEqual(output, stored).value_or(false))
+      continue;
+    if (!stored.contains(Op::Internal) || !values.contains(index))
+      values.insert_or_assign(index, OutputValue{equality(point, output, stored)});
+  }
+}
+
 } // namespace
 
 Expr orNan(const Expr& equality) {
@@ -296,7 +310,6 @@ std::map<std::size_t, OutputValue> valuesOf(const ObservedPoint& point, const Ex
   }
   for (const auto& [origin, routes] : unexplained) {
     for (auto& [index, fitted] : fitRoutes(point, routes, output)) {
-      // A value that the path stored stands if later steps were seen to leave it alone.
       const logic::Output& own = *point[index].trace.output(output);
       // That a callee always gave one result says more about the tests than about this function.
       const bool hidesACall =
@@ -304,15 +317,7 @@ std::map<std::size_t, OutputValue> valuesOf(const ObservedPoint& point, const Ex
       if ((fitted.basis == Basis::Fit && !hidesACall) || (!values.contains(index) && !own.written))
         values.insert_or_assign(index, std::move(fitted));
     }
-    for (const std::size_t index : routes.list()) {
-      const logic::Output& own = *point[index].trace.output(output);
-      const Expr stored = logic::withoutWrapping(own.value, point.types());
-      if (own.certain || !own.written ||
-          !point[index].seen().wereEqual(output, stored).value_or(false))
-        continue;
-      if (!stored.contains(Op::Internal) || !values.contains(index))
-        values.insert_or_assign(index, OutputValue{equality(point, output, stored)});
-    }
+    addStoredValues(point, routes, output, values);
   }
   return values;
 }
