@@ -105,8 +105,8 @@ Quantity shifted(CheckCode& code, Op op, const Quantity& a, const Quantity& b) {
                               ? spanning(code, {boundOf(0), a.lowest << most, a.highest << most})
                               : spanning(code, {boundOf(0), a.lowest, a.highest});
   // A shift by the whole width has no defined value.
-  const Quantity kind =
-      spanning(code, {result.lowest, result.highest, (boundOf(1) << most) - boundOf(most != 0)});
+  const Quantity kind = spanning(
+      code, {result.lowest, result.highest, (boundOf(1) << most) - boundOf(most != 0 ? 1 : 0)});
   const bool isSigned = kind.lowest.isNegative();
   const Quantity wide = kind.value->getType()->getIntegerBitWidth() > most
                             ? kind
