@@ -5,6 +5,7 @@
 #include "runtime/process.h"
 #include "runtime/signals.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
@@ -23,6 +24,7 @@ namespace {
 
 /// For an allocator that we cannot ask: enough to cover the object that a pointer leads to.
 constexpr std::uintptr_t kGuessedBytes = 64;
+constexpr std::uintptr_t kAreaBytes = 128;
 
 std::uintptr_t sizeOfBlock(const void* block) {
   if (__sanitizer_get_ownership != nullptr && __sanitizer_get_ownership(block) != 0)
@@ -47,6 +49,12 @@ void noteFree(const void* block, std::uint64_t bytes) {
     return;
   const wire::FreedBlock freed{.start = reinterpret_cast<std::uintptr_t>(block),
                                .bytes = bytes != 0 ? bytes : sizeOfBlock(block)};
+  const std::uintptr_t first = freed.start / kAreaBytes;
+  const std::uintptr_t areas =
+      std::min<std::uintptr_t>((freed.bytes / kAreaBytes) + 2, wire::kFreedAreas);
+  for (std::uintptr_t area = first; area < first + areas; ++area)
+    process.arena->latestFrees[lane.slot][area % wire::kFreedAreas] =
+        static_cast<std::uint32_t>(lane.frees);
   process.arena->freed[lane.slot][lane.frees++ % wire::kFreedBlocks] = freed;
 }
 
@@ -57,6 +65,11 @@ bool freedSince(const Frame& frame, std::uintptr_t address) {
   // What lies just above the call on its stack belongs to its callers.
   if (lane.frees - frame.freesAtEntry > wire::kFreedBlocks)
     return process.usesFibers || address - frame.stack > (std::uintptr_t{64} << 10U);
+  // A loop in a long call asks on every iteration, mostly of an area where nothing was freed.
+  const std::uint32_t latest =
+      process.arena->latestFrees[lane.slot][address / kAreaBytes % wire::kFreedAreas];
+  if (latest - static_cast<std::uint32_t>(frame.freesAtEntry) >= lane.frees - frame.freesAtEntry)
+    return false;
   const auto& freed = process.arena->freed[lane.slot];
   for (std::uint64_t at = frame.freesAtEntry; at != lane.frees; ++at) {
     const wire::FreedBlock& block = freed[at % wire::kFreedBlocks];

@@ -36,6 +36,11 @@ template <class Shape>
       out = widenFloat(static_cast<std::uint32_t>(raw));
     return true;
   }
+  if (shape.bits == 8 && shape.shift == 0) {
+    if (!tryLoadByte(address, raw)) return false;
+    out = isSigned && raw >= 0x80 ? raw - 0x100 : raw;
+    return true;
+  }
   const unsigned end = shape.shift + shape.bits;
   for (unsigned at = 0; at < end; at += 8) {
     Word byte = 0;

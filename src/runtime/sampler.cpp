@@ -14,7 +14,7 @@ namespace {
 /// The first so many calls of a function are all probed, and rows of a path all recorded.
 constexpr std::uint32_t kSeenWhole = 1000;
 /// After that, the gaps between a path's rows double each time that so many more are kept.
-constexpr std::uint32_t kRowsPerDoubling = 256;
+constexpr std::uint32_t kRowsPerDoubling = 128;
 constexpr std::uint32_t kMostDoublings = 12;
 
 /// A path is rare until it has this many rows.

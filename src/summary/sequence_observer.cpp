@@ -12,8 +12,8 @@
 namespace tacit::summary {
 namespace {
 
-/// Going through the candidates costs as much as this many elements, however few there are.
-constexpr std::size_t kLeastCharge = 32;
+/// Going through the candidates costs as much as this many elements more.
+constexpr std::size_t kChargePerRow = 96;
 constexpr std::size_t kMostWaiting = 512;
 constexpr Outcomes kFalsified{.seen = Outcomes::kDead};
 
@@ -122,7 +122,7 @@ bool SequenceObserver::add(std::span<const Word> values) {
   const std::uint64_t scannedBefore = facts_.scanned;
   for (std::size_t i = 0; i < current_.size(); ++i) {
     if (current_[i].present) {
-      facts_.scanned += std::max(current_[i].length, kLeastCharge);
+      facts_.scanned += current_[i].length + kChargePerRow;
       ++facts_.contents[i].rows;
     } else if (current_[i].recorded) {
       ++facts_.contents[i].tooLong;

@@ -20,11 +20,12 @@ inline constexpr const char* kArenaVariable = "TACIT_ARENA";
 inline constexpr Word kArenaMagic = 0x616e657261636174;
 
 inline constexpr std::uint32_t kSlots = 1024;
-inline constexpr std::uint32_t kSegments = 4;
+inline constexpr std::uint32_t kSegments = 8;
 inline constexpr std::uint32_t kSegmentWords = 16384;
 inline constexpr std::uint32_t kBlocks = 2048;
 inline constexpr std::uint32_t kBlockWords = 16384;
 inline constexpr std::uint32_t kFreedBlocks = 1024;
+inline constexpr std::uint32_t kFreedAreas = 8192;
 inline constexpr std::uint32_t kModules = 16384;
 inline constexpr std::uint32_t kModuleBuckets = 2 * kModules;
 inline constexpr std::uint32_t kPoints = 1U << 24U;
@@ -177,6 +178,8 @@ struct Arena {
   std::array<std::array<Segment, kSegments>, kSlots> rings;
   /// Each thread's latest frees. Only the thread reads them; they are here to need no allocation.
   std::array<std::array<FreedBlock, kFreedBlocks>, kSlots> freed;
+  /// For each thread and class of addresses, the number of its latest free there.
+  std::array<std::array<std::uint32_t, kFreedAreas>, kSlots> latestFrees;
   std::array<char, kTextBytes> text;
   /// By point id. The collector clears what it has read.
   std::array<std::atomic<Sampling>, kPoints> sampled;
