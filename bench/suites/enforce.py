@@ -14,7 +14,7 @@ LEARNED_LINE = re.compile(r"\s@[0-9a-f]+$")
 
 def measure(session: Session) -> Table:
     return Table(
-        "Enforcing the spec learned from each project's workload, against the native -O2 build",
+        "Enforcing the spec learned from each project's tests and workload, against the native -O2 build",
         ["project", "lines broken", "function and type lines enforced", "native CPU", "enforced"],
         (row(session, name) for name in session.among(WORKLOADS)),
     )
@@ -23,13 +23,15 @@ def measure(session: Session) -> Table:
 def row(session: Session, name: str) -> Sequence[str]:
     spec = learn_spec(session, name)
     left_out = spec.with_name("left-out")
-    enforced = build_enforced(session, name, spec, left_out).workload(session.size)
+    project = build_enforced(session, name, spec, left_out)
+    enforced = project.workload(session.size)
     log = spec.with_name("violations")
-    logging: Command = ["sh", "-c", 'TACIT_ON_VIOLATION=log "$@" 2> "$0"', log]
+    logging: Command = ["sh", "-c", 'TACIT_ON_VIOLATION=log "$@" 2>> "$0"', log]
+    run([*logging, "sh", "-c", '"$@" >&2', "tests", *as_command(project.tests())])
     plain = session.native(name).workload(session.size)
     native = session.fastest(lambda: run([*logging, *plain]))
     checked = session.fastest(lambda: run([*logging, *enforced]))
-    broken = set(re.findall(rb"^  from tacit\.spec:(\d+)", log.read_bytes(), re.MULTILINE))
+    broken = set(re.findall(rb"  from tacit\.spec:(\d+)", log.read_bytes()))
     return [
         name,
         str(len(broken)),
@@ -39,12 +41,21 @@ def row(session: Session, name: str) -> Sequence[str]:
     ]
 
 
+def as_command(runs: Command) -> Command:
+    """One command that makes the RUNS of `tacit learn` without it, and shows all their output."""
+    if runs[0] == "--ctest":
+        return ["ctest", "--verbose", "--test-dir", runs[1]]
+    return ["sh", "-e", runs[1]] if runs[0] == "--each" else runs[1:]
+
+
 def learn_spec(session: Session, name: str) -> Path:
     """Saves it at the top of the project, as a team would, so that its paths suit any copy."""
     project = session.instrumented(name)
     folder = session.scratch(f"enforce-{name}")
     profile, spec = folder / "profile", project.tree / "tacit.spec"
-    run(session.tacit.command("learn", profile, ["--", *project.workload(session.size)]))
+    trainings: list[Command] = [project.tests(), ["--", *project.workload(session.size)]]
+    for runs in trainings:
+        run(session.tacit.command("learn", profile, runs))
     spec.unlink(missing_ok=True)
     run(session.tacit.command("save", profile, ["-o", spec]))
     return spec.rename(folder / spec.name)

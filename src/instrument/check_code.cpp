@@ -3,6 +3,7 @@
 #include "wire/enforce.h"
 
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/MDBuilder.h>
 
 namespace tacit::instrument {
 namespace {
@@ -47,10 +48,15 @@ void CheckCode::enter(BasicBlock* block) {
   SetInsertPoint(block);
 }
 
-void CheckCode::require(Value* condition) {
+void CheckCode::require(Value* condition, Odds odds) {
   if (condition == getTrue()) return;
   BasicBlock* next = newBlock();
-  CreateCondBr(condition, next, absent);
+  llvm::MDBuilder weights(getContext());
+  llvm::BranchInst* branch = CreateCondBr(condition, next, absent);
+  if (odds != Odds::Unknown)
+    branch->setMetadata(llvm::LLVMContext::MD_prof, odds == Odds::Likely
+                                                        ? weights.createLikelyBranchWeights()
+                                                        : weights.createUnlikelyBranchWeights());
   SetInsertPoint(next);
 }
 

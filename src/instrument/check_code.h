@@ -12,6 +12,8 @@ public:
   using Error::Error;
 };
 
+enum class Odds : std::uint8_t { Likely, Unknown, Unlikely };
+
 /// Appends to blocks that have no terminator yet.
 class CheckCode : public ProbeBuilder {
 public:
@@ -22,7 +24,7 @@ public:
   /// Ends the present block with a jump to `block`, and goes on there.
   void enter(BasicBlock* block);
   /// Goes on only if `condition` holds, and otherwise to `absent`.
-  void require(Value* condition);
+  void require(Value* condition, Odds odds = Odds::Likely);
   /// Leaves no reachable code behind if `write` throws `LeftOut`.
   void attempt(llvm::function_ref<void()> write);
   /// Code that goes before this runs before all else that is written here.

@@ -3,6 +3,7 @@
 #include "instrument/check_lowering.h"
 #include "instrument/prepare.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -50,6 +51,24 @@ Value* storeResult(llvm::ReturnInst& end) {
   return copy;
 }
 
+/// Nothing if the function calls what may write, or stores through some other pointer.
+std::optional<std::vector<Expr>> parametersWrittenThrough(const Function& function,
+                                                          const Variables& variables) {
+  std::vector<Expr> names;
+  for (const Instruction& instruction : llvm::instructions(function)) {
+    if (!instruction.mayWriteToMemory()) continue;
+    const auto* store = dyn_cast<StoreInst>(&instruction);
+    if (store == nullptr) return std::nullopt;
+    const Value* object = llvm::getUnderlyingObject(store->getPointerOperand());
+    if (isa<AllocaInst>(object)) continue;
+    const Variable* pointer = variables.readBy(object);
+    if (pointer == nullptr || !pointer->isParameter() || pointer->stores.size() != 1)
+      return std::nullopt;
+    names.push_back(model::name(pointer->name));
+  }
+  return names;
+}
+
 /// A place for checks, before the terminator of a block.
 class CheckSite {
 public:
@@ -72,7 +91,7 @@ public:
   /// After a report, a handler may have changed the program's variables.
   void endChecks() {
     BasicBlock* next = code_.absent = code_.newBlock();
-    code_.require(code_.CreateLoad(code_.getInt1Ty(), reported_));
+    code_.require(code_.CreateLoad(code_.getInt1Ty(), reported_), Odds::Unlikely);
     forgetMemory(code_);
     code_.enter(next);
   }
@@ -115,6 +134,18 @@ void dropPromises(Function& function) {
       argument.removeAttr(kind);
 }
 
+/// So that a function which was worth inlining without its checks still is. The inliner stops
+/// counting at its threshold, so the allowance has to come before them.
+void allowForChecks(Instruction* start, unsigned instructions) {
+  constexpr unsigned kCostPerInstruction = 2;
+  constexpr unsigned kMostAllowance = 1000;
+  const unsigned allowance = std::min(kCostPerInstruction * instructions, kMostAllowance);
+  ProbeBuilder(start)
+      .CreateIntrinsic(llvm::Intrinsic::sideeffect, {}, {})
+      ->addFnAttr(llvm::Attribute::get(start->getContext(), "call-threshold-bonus",
+                                       std::to_string(allowance)));
+}
+
 void removeAbandonedCode(Function& function) {
   for (BasicBlock& block : function)
     if (block.getTerminator() == nullptr) new llvm::UnreachableInst(function.getContext(), &block);
@@ -128,6 +159,7 @@ std::map<const spec::Line*, std::string> addChecks(const Enforcement& enforcemen
                                                    std::span<const SpecLine> lines) {
   splitPrologue(function);
   const Variables variables(function, enforcement.module.types);
+  auto writtenThrough = parametersWrittenThrough(function, variables);
   llvm::ReturnInst* end = unifyReturns(function);
   Value* result = end == nullptr ? nullptr : storeResult(*end);
   CheckSite entry(function.getEntryBlock().getTerminator());
@@ -140,7 +172,9 @@ std::map<const spec::Line*, std::string> addChecks(const Enforcement& enforcemen
                                .entry = entry.code(),
                                .exit = exit ? &exit->code() : nullptr,
                                .result = result,
-                               .mayFree = enforcement.module.effects.of(function).mayFree()};
+                               .effects = enforcement.module.effects.of(function),
+                               .writtenThrough = std::move(writtenThrough)};
+  const unsigned ownInstructions = function.getInstructionCount();
   Lowering lowering(target);
   std::map<const spec::Line*, std::string> leftOut;
   const auto fill = [&](CheckSite& site, bool atExit) {
@@ -161,6 +195,7 @@ std::map<const spec::Line*, std::string> addChecks(const Enforcement& enforcemen
   }
   entry.close();
   removeAbandonedCode(function);
+  allowForChecks(entry.code().head(), function.getInstructionCount() - ownInstructions);
   dropPromises(function);
   return leftOut;
 }

@@ -31,6 +31,11 @@ bool isShallow(const Expr& place) {
   return place.is(Op::Name) || (place.is(Op::Deref) && place[0].is(Op::Name));
 }
 
+bool isCheapToEvaluate(const Expr& expr) {
+  if (isLeaf(expr)) return isShallow(expr);
+  return !model::isQuantifier(expr) && llvm::all_of(expr.operands(), isCheapToEvaluate);
+}
+
 void addConjuncts(const Expr& expr, std::vector<Expr>& conjuncts) {
   if (!expr.is(Op::And)) return conjuncts.push_back(expr);
   for (const Expr& operand : expr.operands()) addConjuncts(operand, conjuncts);
@@ -48,8 +53,10 @@ void Lowering::check(const model::Invariant& invariant, const CheckLabel& label,
     kept_.clear();
   }
   witnesses_.startCheck(code());
-  if (invariant.when) requireGuard(*invariant.when, next);
-  test(invariant.holds, false, next);
+  if (!invariant.when || !testGuardLast(*invariant.when, invariant.holds, next)) {
+    if (invariant.when) requireGuard(*invariant.when, next);
+    test(invariant.holds, false, next, Odds::Unlikely);
+  }
   for (const Variable* parameter : target_.variables.parameters()) {
     const Expr name = model::name(parameter->name);
     if (invariant.when && invariant.when->contains(name) && parameterNamed(name) == parameter &&
@@ -57,6 +64,25 @@ void Lowering::check(const model::Invariant& invariant, const CheckLabel& label,
       witnesses_.show(code(), model::print(name), parameterValue(*parameter));
   }
   witnesses_.report(code(), label);
+}
+
+/// A costly guard about memory that the call leaves alone can wait until the claim has failed.
+bool Lowering::testGuardLast(const Expr& guard, const Expr& claim, BasicBlock* next) {
+  const auto isMentioned = [&](const Expr& name) { return guard.contains(name); };
+  if (!isAtExit() || isCheapToEvaluate(guard) || !isCheapToEvaluate(claim) ||
+      !target_.writtenThrough || llvm::any_of(*target_.writtenThrough, isMentioned))
+    return false;
+  const llvm::SaveAndRestore context(context_);
+  try {
+    code().attempt([&] {
+      test(claim, false, next, Odds::Unlikely);
+      context_.isLate = true;
+      test(guard, true, next);
+    });
+    return true;
+  } catch (const LeftOut&) {
+    return false;
+  }
 }
 
 void Lowering::requireGuard(const Expr& guard, BasicBlock* next) {
@@ -68,7 +94,7 @@ void Lowering::requireGuard(const Expr& guard, BasicBlock* next) {
   std::erase_if(early, isLate);
   if (!early.empty()) context_.isNeeded = heldOnEntry(model::conjunction(early));
   code().absent = next;
-  code().require(context_.isNeeded);
+  code().require(context_.isNeeded, Odds::Unknown);
   const llvm::SaveAndRestore time(context_.isOld, true);
   for (const Expr& part : late) test(part, true, next);
 }
@@ -88,7 +114,7 @@ Lowering::Kept Lowering::evaluateOnEntry(Value* isNeeded, llvm::function_ref<Qua
   Kept result;
   entry.attempt([&] {
     BasicBlock* absent = entry.absent = entry.newBlock();
-    entry.require(isNeeded);
+    entry.require(isNeeded, Odds::Unknown);
     result.quantity = evaluate();
     BasicBlock* present = entry.GetInsertBlock();
     entry.enter(entry.newBlock());
@@ -126,24 +152,24 @@ Quantity Lowering::kept(const Expr& leaf) {
   return known->second.quantity;
 }
 
-void Lowering::test(const Expr& expr, bool wanted, BasicBlock* otherwise) {
-  if (expr.is(Op::Not)) return test(expr[0], !wanted, otherwise);
+void Lowering::test(const Expr& expr, bool wanted, BasicBlock* otherwise, Odds odds) {
+  if (expr.is(Op::Not)) return test(expr[0], !wanted, otherwise, odds);
   const llvm::SaveAndRestore absent(code().absent, otherwise);
   if (model::isQuantifier(expr)) return testQuantifier(expr, wanted, otherwise);
   if (!isLogical(expr)) {
     Value* truth = truthOf(expr);
-    return code().require(wanted ? truth : code().CreateNot(truth));
+    return code().require(wanted ? truth : code().CreateNot(truth), odds);
   }
   if (expr.is(Op::And) == wanted) {
     test(expr[0], wanted, otherwise);
-    return test(expr[1], wanted, otherwise);
+    return test(expr[1], wanted, otherwise, odds);
   }
   BasicBlock* second = code().newBlock();
   BasicBlock* decided = code().newBlock();
-  test(expr[0], wanted, second);
+  test(expr[0], wanted, second, odds);
   code().CreateBr(decided);
   code().SetInsertPoint(second);
-  test(expr[1], wanted, otherwise);
+  test(expr[1], wanted, otherwise, odds);
   code().enter(decided);
 }
 
@@ -164,7 +190,7 @@ void Lowering::testQuantifier(const Expr& expr, bool wanted, BasicBlock* otherwi
   const Quantity step = boundedQuantity(out, counter, 0, reach_);
   const bool needsAll = expr.isCall("forall") == wanted;
   out.absent = needsAll ? decided : otherwise;
-  out.require(compare(out, Op::Lt, step, count));
+  out.require(compare(out, Op::Lt, step, count), Odds::Unknown);
 
   context_.bound.emplace_back(expr[0], operate(out, Op::Add, from, step));
   test(expr[3], wanted, needsAll ? otherwise : advance);

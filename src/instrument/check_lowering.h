@@ -21,7 +21,9 @@ struct CheckedFunction {
   CheckCode* exit = nullptr;
   /// Where the returned value is at the exit. Null if there is none that can be read.
   Value* result = nullptr;
-  bool mayFree = true;
+  const Effects& effects;
+  /// The parameters that the function stores through, if it has no other way to write far memory.
+  std::optional<std::vector<Expr>> writtenThrough;
 };
 
 /// Every method throws `LeftOut` for what it cannot express.
@@ -61,6 +63,8 @@ private:
     bool isKept = false;
     /// At the entry, whether the line in hand will be looked at.
     Value* isNeeded = nullptr;
+    /// Whether memory is read at the exit in place of the entry.
+    bool isLate = false;
     std::vector<std::pair<Expr, Quantity>> bound;
   };
 
@@ -68,12 +72,13 @@ private:
   bool isAtExit() const { return context_.code != &target_.entry; }
 
   // check_lowering.cpp
+  bool testGuardLast(const Expr& guard, const Expr& claim, BasicBlock* next);
   void requireGuard(const Expr& guard, BasicBlock* next);
   Value* heldOnEntry(const Expr& guard);
   Kept evaluateOnEntry(Value* isNeeded, llvm::function_ref<Quantity()> evaluate);
   Quantity kept(const Expr& leaf);
   /// Goes on only if `expr` is sure to be as `wanted`.
-  void test(const Expr& expr, bool wanted, BasicBlock* otherwise);
+  void test(const Expr& expr, bool wanted, BasicBlock* otherwise, Odds odds = Odds::Unknown);
   void testQuantifier(const Expr& expr, bool wanted, BasicBlock* otherwise);
   Value* truthOf(const Expr& expr);
   Quantity valueOf(const Expr& expr, bool isShown = true);
@@ -100,6 +105,7 @@ private:
   Quantity readPointer(const Location& location, std::uint64_t offset, const DIType* pointee);
   Value* load(const Location& location, std::uint64_t offset, llvm::Type* type);
   void requireReadable(const Location& location, std::uint64_t offset, std::uint64_t bytes);
+  void requireUnwritten(const AliasClass& memory) const;
   void dependOn(const Quantity& pointer, std::uint64_t offset);
 
   const CheckedFunction& target_;

@@ -85,6 +85,7 @@ Quantity Lowering::stringFunction(const Expr& call) {
       throw LeftOut("it needs the elements of an array as they were");
     if (text.extent != nullptr && !isa<ConstantInt>(text.extent))
       throw LeftOut(model::print(operand) + " need not end in a zero");
+    requireUnwritten({});
     dependOn(text, 0);
     arguments.push_back(text.value);
   }
@@ -248,6 +249,8 @@ Quantity Lowering::readPointer(const Location& location, std::uint64_t offset,
 
 Value* Lowering::load(const Location& location, std::uint64_t offset, llvm::Type* type) {
   offset += location.bitOffset / 8;
+  const auto scalar = location.bitField == nullptr ? scalarOf(location.type) : std::nullopt;
+  requireUnwritten({scalar ? scalarClass(*scalar) : 0, 0});
   Value* base = location.base.value;
   if (!location.base.isSafe) {
     requireReadable(location, offset, target_.function.getDataLayout().getTypeStoreSize(type));
@@ -271,7 +274,8 @@ void Lowering::requireReadable(const Location& location, std::uint64_t offset,
   if (!roots_.contains(base) && base != returnedPointer_)
     return code().require(probeBytes(code(), base, first, last));
   // What was readable on entry stays so unless the function can free something.
-  CheckCode* moment = target_.mayFree || base == returnedPointer_ ? &code() : &target_.entry;
+  CheckCode* moment =
+      target_.effects.mayFree() || base == returnedPointer_ ? &code() : &target_.entry;
   Value*& isReadable = probes_[{moment, base, first, last}];
   if (isReadable == nullptr) {
     ProbeBuilder head(moment->head());
@@ -280,8 +284,13 @@ void Lowering::requireReadable(const Location& location, std::uint64_t offset,
   code().require(isReadable);
 }
 
+void Lowering::requireUnwritten(const AliasClass& memory) const {
+  if (context_.isLate && target_.effects.mayWrite(memory))
+    throw LeftOut("the call may change what its guard reads");
+}
+
 void Lowering::dependOn(const Quantity& pointer, std::uint64_t offset) {
-  if (!isAtExit() || !target_.mayFree || pointer.isSafe || pointer.isFromResult) return;
+  if (!isAtExit() || !target_.effects.mayFree() || pointer.isSafe || pointer.isFromResult) return;
   if (freesAtEntry_ == nullptr) {
     ProbeBuilder head(target_.entry.head());
     llvm::Type* counter = head.getPtrTy(kThreadSegment);

@@ -7,9 +7,6 @@ namespace tacit::instrument {
 namespace {
 
 constexpr std::size_t kMostShown = 12;
-/// What the inliner charges for an instruction, and about how many a check has.
-constexpr std::size_t kInlineCostPerInstruction = 5;
-constexpr std::size_t kInstructionsPerCheck = 8;
 
 wire::Witness witnessFor(const Quantity& quantity) {
   if (quantity.isPointer()) return wire::Witness::Pointer;
@@ -78,12 +75,7 @@ void Witnesses::report(CheckCode& code, const CheckLabel& label) {
   call->addFnAttr(llvm::Attribute::Cold);
   // What a handler does to the program's memory is owned up to once, after the last check.
   call->setMemoryEffects(llvm::MemoryEffects::inaccessibleOrArgMemOnly());
-  // A function that was worth inlining without its checks still is.
-  const auto note = [&](StringRef name, std::size_t cost) {
-    call->addFnAttr(llvm::Attribute::get(code.getContext(), name, std::to_string(cost)));
-  };
-  note("call-inline-cost", 0);
-  note("call-threshold-bonus", kInlineCostPerInstruction * kInstructionsPerCheck);
+  call->addFnAttr(llvm::Attribute::get(code.getContext(), "call-inline-cost", "0"));
 }
 
 } // namespace tacit::instrument
