@@ -116,7 +116,9 @@ TEST(Sequences, RefusesARowThatIsShorterThanItsTail) {
 }
 
 TEST(Sequences, GivesUpOnTheTotalOfElements) {
-  SequenceFacts facts = ArrayLoop().fold(std::vector<ArrayLoop::Row>{{{1, 2, 3, 4}}});
+  // This length is charged a power of two, so that doubling meets the limit exactly.
+  const std::vector<ArrayLoop::Row> rows{{std::vector<std::int16_t>(32, 1)}};
+  SequenceFacts facts = ArrayLoop().fold(rows);
   while (facts.scanned < kMaxScannedElements) facts.merge(SequenceFacts(facts));
   EXPECT_FALSE(facts.gaveUp());
   facts.merge(SequenceFacts(facts));
