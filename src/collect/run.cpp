@@ -20,6 +20,7 @@ std::string someOf(const std::set<std::string>& names) {
 
 std::vector<std::string> warnings(const Recording& recording) {
   std::vector<std::string> lines;
+  lines.reserve(recording.mismatched.size());
   for (const std::string& program : recording.mismatched)
     lines.push_back(harmless(displayPath(program)) +
                     " has code built by another version of Tacit; rebuild it from clean");
