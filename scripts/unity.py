@@ -16,8 +16,10 @@ SELF_INCLUSION = "HWY_TARGET_INCLUDE"
 TARGET = re.compile(r"CMakeFiles/([^/]+)\.dir/")
 INCLUDE = re.compile(r'#include "(.+)"')
 # The targets that are read together. Each folder has its own namespace, so their names stay apart.
+# The first match counts. The libraries make two batches because some checks take quadratic time.
 BATCHES = {
     "unit-tests": re.compile(r"test_\w+"),
+    "reasoning": re.compile(r"tacit_(annotate|check|diff|export|infer|logic)"),
     "libraries": re.compile(r"tacit_(?!pass|runtime)\w+"),
 }
 FLAGS_WITH_VALUE = {"-isystem", "-include"}
