@@ -134,18 +134,6 @@ void dropPromises(Function& function) {
       argument.removeAttr(kind);
 }
 
-/// So that a function which was worth inlining without its checks still is. The inliner stops
-/// counting at its threshold, so the allowance has to come before them.
-void allowForChecks(Instruction* start, unsigned instructions) {
-  constexpr unsigned kCostPerInstruction = 2;
-  constexpr unsigned kMostAllowance = 1000;
-  const unsigned allowance = std::min(kCostPerInstruction * instructions, kMostAllowance);
-  ProbeBuilder(start)
-      .CreateIntrinsic(llvm::Intrinsic::sideeffect, {}, {})
-      ->addFnAttr(llvm::Attribute::get(start->getContext(), "call-threshold-bonus",
-                                       std::to_string(allowance)));
-}
-
 void removeAbandonedCode(Function& function) {
   for (BasicBlock& block : function)
     if (block.getTerminator() == nullptr) new llvm::UnreachableInst(function.getContext(), &block);
@@ -174,7 +162,6 @@ std::map<const spec::Line*, std::string> addChecks(const Enforcement& enforcemen
                                .result = result,
                                .effects = enforcement.module.effects.of(function),
                                .writtenThrough = std::move(writtenThrough)};
-  const unsigned ownInstructions = function.getInstructionCount();
   Lowering lowering(target);
   std::map<const spec::Line*, std::string> leftOut;
   const auto fill = [&](CheckSite& site, bool atExit) {
@@ -195,7 +182,6 @@ std::map<const spec::Line*, std::string> addChecks(const Enforcement& enforcemen
   }
   entry.close();
   removeAbandonedCode(function);
-  allowForChecks(entry.code().head(), function.getInstructionCount() - ownInstructions);
   dropPromises(function);
   return leftOut;
 }

@@ -75,6 +75,7 @@ void Witnesses::report(CheckCode& code, const CheckLabel& label) {
   call->addFnAttr(llvm::Attribute::Cold);
   // What a handler does to the program's memory is owned up to once, after the last check.
   call->setMemoryEffects(llvm::MemoryEffects::inaccessibleOrArgMemOnly());
+  // A report hardly ever runs, so it should not count against inlining the function.
   call->addFnAttr(llvm::Attribute::get(code.getContext(), "call-inline-cost", "0"));
 }
 
