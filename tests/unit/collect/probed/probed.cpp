@@ -90,6 +90,7 @@ void threadsInTurn() {
 void threadsAtOnce() {
   std::barrier all(number);
   std::vector<std::jthread> threads;
+  threads.reserve(number);
   for (Word value = 0; value < number; ++value)
     threads.emplace_back([&, value] { call(value, [&](Word*) { all.arrive_and_wait(); }); });
 }
