@@ -14,7 +14,7 @@ LEARNED_LINE = re.compile(r"\s@[0-9a-f]+$")
 
 def measure(session: Session) -> Table:
     return Table(
-        "Enforcing the spec learned from each project's tests and workload, against the native -O2 build",
+        "Enforcing the spec learned from the tests and the workload, against the native -O2 build",
         ["project", "lines broken", "function and type lines enforced", "native CPU", "enforced"],
         (row(session, name) for name in session.among(WORKLOADS)),
     )
