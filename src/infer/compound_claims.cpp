@@ -62,7 +62,9 @@ std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& ro
       if (asEnsured) claims.back().holds = found.ensured;
       if (!point.isLoop() && saysElementsStay(found.holds))
         claims.back().suppress(Suppression::Idle, "it says only that some elements stay");
-      if (!point.isLoop() && routes == point.observed() && saysElementsDiffer(found.holds))
+      // A search knows it of the part that it has been through.
+      if (routes == point.observed() && saysElementsDiffer(found.holds) &&
+          (!point.isLoop() || found.holds[1] != model::integer(0)))
         claims.back().suppress(Suppression::TooFewSamples,
                                "elements seldom equal a given value by chance");
       claims.back().when = found.when;

@@ -11,6 +11,9 @@ include_directories(${PROJECT_SOURCE_DIR}/src)
 add_compile_options(${TACIT_WARNINGS} -O2 -fno-exceptions -fno-rtti -fno-builtin -fno-plt
                     -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-stack-protector
                     -fvisibility=hidden -ftls-model=initial-exec)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_compile_options(-mprfchw)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/interpose\\.cpp$")

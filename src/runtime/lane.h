@@ -94,6 +94,10 @@ inline bool hasRoom(const Lane& lane, std::uint32_t words) {
 inline void appendInPlace(Lane& lane, Word header, const Word* row, std::uint32_t words) {
   Word* to = lane.segment + lane.usedWords;
   const std::uint32_t used = lane.usedWords + words;
+  // The collector's core last held these lines, and waiting for each would fill the store buffer.
+  constexpr std::size_t kAhead = 96;
+  __builtin_prefetch(to + kAhead, 1);
+  __builtin_prefetch(to + kAhead + 8, 1);
   to[0] = header;
   for (std::size_t at = 1; at < words; at += 4) {
     to[at] = row[at];
