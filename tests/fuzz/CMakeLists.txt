@@ -26,15 +26,14 @@ foreach(format IN ITEMS Daikon Csv)
                                      ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
 endforeach()
 
-# Expressions are parsed in model/, so the parts of it that read text are sanitized too.
-file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/spec/*.cpp)
-foreach(part IN ITEMS base/error base/files base/text model/claim model/parse model/print model/spelling)
-  list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${part}.cpp)
-endforeach()
+# Expressions are parsed in model/, so that is sanitized too.
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/base/*.cpp
+     ${PROJECT_SOURCE_DIR}/src/model/*.cpp ${PROJECT_SOURCE_DIR}/src/spec/*.cpp)
 add_executable(fuzz_spec fuzz_spec.cpp ${sources})
 target_compile_options(fuzz_spec PRIVATE ${TACIT_WARNINGS} ${sanitizers} -fsanitize=fuzzer -O0)
 target_link_options(fuzz_spec PRIVATE ${sanitizers} -fsanitize=fuzzer)
-target_link_libraries(fuzz_spec PRIVATE tacit_model)
+target_include_directories(fuzz_spec PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(fuzz_spec PRIVATE PkgConfig::gmp PkgConfig::xxhash)
 set_target_properties(fuzz_spec PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                                            RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/spec)
