@@ -16,6 +16,8 @@ from bench.session import Session, Table, share
 NAMES = ("cjson", "tinyxml2", "json-c")
 DOCUMENTS = 2000
 SAMPLE = 100
+# Change it after tuning on a sample's lines, or the shares flatter the tuning.
+SALT = b"2"
 LABELS = Path(__file__).parent.parent / "labels/lines.tsv"
 VERDICTS = ("useful", "idle", "false", "unlabelled")
 
@@ -34,7 +36,7 @@ def printed_lines(session: Session, name: str) -> Iterator[str]:
 
 def measure(session: Session) -> Table:
     lines = {line for name in session.among(NAMES) for line in printed_lines(session, name)}
-    sample = sorted(lines, key=lambda it: hashlib.sha256(it.encode()).digest())[:SAMPLE]
+    sample = sorted(lines, key=lambda it: hashlib.sha256(SALT + it.encode()).digest())[:SAMPLE]
     rows = (it.split("\t", 1) for it in LABELS.read_text().splitlines() if not it.startswith("#"))
     labels = {line: verdict for verdict, line in rows}
     unlabelled = "".join(f"?\t{it}\n" for it in sorted(sample) if it not in labels)
