@@ -10,7 +10,7 @@
 
 namespace tacit::cli {
 
-/// What a session's runs came to.
+/// What the runs came to.
 struct Lesson {
   /// Of what was saved.
   summary::Tally tally;

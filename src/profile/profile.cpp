@@ -124,7 +124,7 @@ void Writer::add(std::vector<summary::Recording> recordings) {
 }
 
 Notices Writer::finish() {
-  // A long session should open as fast as a short one, which wrote one shard.
+  // A long `learn` should open as fast as a short one, which wrote one shard.
   if (shardsWritten_ > 0) compact(folder_, shardsWritten_ > 1 ? 1 : kMaxLayersOfBuild, notices_);
   return std::move(notices_);
 }
