@@ -3,6 +3,7 @@
 #include "check/accept.h"
 #include "cli/commands.h"
 #include "cli/inspector.h"
+#include "cli/kept_results.h"
 #include "cli/output.h"
 #include "cli/run_accounts.h"
 #include "cli/run_options.h"
@@ -110,6 +111,8 @@ public:
     output_.write(reportOf(result));
     warnOfMisspeltNames(saved, result);
     for (const std::string& note : result.notes) warn(note);
+    if (accept_) result.notes.emplace_back("this check ran with --accept, which updates the spec");
+    keepResult(profileFolder, "check", report::violationsAsJson(result));
     say(verdictLine(result));
     if (totals.interruptedBy != 0) return 128 + totals.interruptedBy;
     const std::size_t standing =

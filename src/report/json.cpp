@@ -1,6 +1,7 @@
 #include "report/json.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "model/syntax.h"
 #include "report/changes.h"
 #include "report/contracts.h"
@@ -10,6 +11,17 @@
 
 namespace tacit::report {
 namespace {
+
+std::string validText(std::string_view text) {
+  std::string spelled;
+  while (!text.empty()) {
+    const CodePoint first = firstCodePoint(text);
+    const std::string_view bytes = text.substr(0, first.bytes);
+    spelled += first.valid ? std::string(bytes) : harmless(bytes);
+    text.remove_prefix(first.bytes);
+  }
+  return spelled;
+}
 
 std::string_view suppressionName(model::Suppression suppression) {
   switch (suppression) {
@@ -94,10 +106,19 @@ Json differencesAsJson(const std::vector<diff::Difference>& differences) {
 
 } // namespace
 
+Json withStrayBytesSpelled(Json document) {
+  if (document.is_string()) return validText(document.get_ref<const std::string&>());
+  if (document.is_structured())
+    for (Json& each : document) each = withStrayBytesSpelled(std::move(each));
+  return document;
+}
+
 std::string jsonDocument(const Json& fields) {
   Json document = {{"format", 1}};
   document.update(fields);
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return withStrayBytesSpelled(std::move(document))
+             .dump(2, ' ', false, Json::error_handler_t::replace) +
+         '\n';
 }
 
 Json jsonOf(const std::optional<model::Expr>& expr) {

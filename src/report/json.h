@@ -9,7 +9,10 @@ namespace tacit::report {
 
 using Json = nlohmann::ordered_json;
 
-/// `fields` after `"format": 1`, as text. Bytes that are not UTF-8 become U+FFFD.
+/// JSON has no way to hold a byte that is not UTF-8, so such a byte is spelled `\xff`.
+Json withStrayBytesSpelled(Json document);
+
+/// `fields` after `"format": 1`, as text, with stray bytes spelled.
 std::string jsonDocument(const Json& fields);
 
 /// The printed expression, or null.

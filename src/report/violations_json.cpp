@@ -12,25 +12,6 @@
 namespace tacit::report {
 namespace {
 
-/// JSON has no way to hold a byte that is not UTF-8, so such a byte is spelled `\xff`.
-std::string validText(std::string_view text) {
-  std::string spelled;
-  while (!text.empty()) {
-    const CodePoint first = firstCodePoint(text);
-    const std::string_view bytes = text.substr(0, first.bytes);
-    spelled += first.valid ? std::string(bytes) : harmless(bytes);
-    text.remove_prefix(first.bytes);
-  }
-  return spelled;
-}
-
-Json withStrayBytesSpelled(Json document) {
-  if (document.is_string()) return validText(document.get_ref<const std::string&>());
-  if (document.is_structured())
-    for (Json& each : document) each = withStrayBytesSpelled(std::move(each));
-  return document;
-}
-
 /// A number that JSON cannot hold is given as text.
 Json valueAsJson(const check::NamedValue& named) {
   if (const auto* bytes = std::get_if<std::string>(&named.value)) return *bytes;
@@ -174,7 +155,7 @@ std::string violationsAsJson(const check::Result& result) {
     document["unchecked"].push_back(uncheckedAsJson(each));
   for (const check::Violation& each : result.violations)
     document["violations"].push_back(violationAsJson(each));
-  return jsonDocument(withStrayBytesSpelled(std::move(document)));
+  return jsonDocument(document);
 }
 
 std::string violationsAsSarif(const check::Result& result, bool strict) {

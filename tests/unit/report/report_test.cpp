@@ -102,7 +102,7 @@ TEST(Show, KeepsHostileNamesAsText) {
   Contract contract = ringPush();
   contract.signature = contract.name = contract.file = contract.notes[0] = "a\x1b[2J\"\xff";
   EXPECT_THAT(textOf(only(contract)), Not(HasSubstr("\x1b")));
-  EXPECT_EQ(Json::parse(contractsAsJson(only(contract)))["points"][0]["name"], "a\x1b[2J\"\ufffd");
+  EXPECT_EQ(Json::parse(contractsAsJson(only(contract)))["points"][0]["name"], "a\x1b[2J\"\\xff");
   EXPECT_THAT(contractsAsText(only(contract), Detail::Digest, {.colour = true}),
               HasSubstr("\x1b[1ma\\x1b"));
 }
