@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/learner.h"
 #include "cli/output.h"
+#include "cli/record_kinds.h"
 #include "cli/run_accounts.h"
 #include "cli/run_options.h"
 
@@ -46,6 +47,7 @@ void sayWhatIsMissing(const Lesson& lesson) {
                     "without --fast to see every call",
                     withCommas(lesson.sampled.size()),
                     withCommas(lesson.functions.size() + lesson.loops.size())));
+  for (const std::string& notice : lesson.notices) say(notice);
   for (const std::string& warning : collect::warnings(lesson.recording)) warn(warning);
   if (lesson.tally.lostRows > lesson.recording.lostRows)
     warn("left out " +
@@ -53,39 +55,52 @@ void sayWhatIsMissing(const Lesson& lesson) {
          "; the program may write through a stray pointer, so try it with -fsanitize=address");
 }
 
-std::string closingLine(const Lesson& lesson, double seconds) {
+std::string closingLine(const Lesson& lesson, const RecordKinds& kinds, double seconds) {
   const summary::Tally& tally = lesson.tally;
+  const std::string kept =
+      fmt::format("the paths of {} and {}", counted(tally.passedRuns, "passing run"),
+                  counted(tally.failedRuns, "failing run"));
+  if (kinds.paths && (!kinds.values || tally.passedRuns == 0))
+    return fmt::format("recorded {} in {:.1f} s", kept, seconds);
   if (tally.passedRuns == 0)
     return "learned nothing, since only passing runs train; '--outcome pass' counts any run as one";
-  std::string line = fmt::format(
-      "learned from {}: {}, {}, {} {} in {:.1f} s", counted(tally.passedRuns, "run"),
-      counted(lesson.functions.size(), "function"), counted(lesson.loops.size(), "loop"),
-      roughly(tally.rows), tally.rows == 1 ? "sample" : "samples", seconds);
+  std::string line =
+      !kinds.values
+          ? fmt::format("learned from {} in {:.1f} s", counted(tally.passedRuns, "run"), seconds)
+          : fmt::format(
+                "learned from {}: {}, {}, {} {} in {:.1f} s", counted(tally.passedRuns, "run"),
+                counted(lesson.functions.size(), "function"), counted(lesson.loops.size(), "loop"),
+                roughly(tally.rows), tally.rows == 1 ? "sample" : "samples", seconds);
   if (lesson.failures.empty()) return line;
+  if (kinds.paths)
+    return line + "; kept " + counted(tally.failedRuns, "failing run") + " for 'tacit localize'";
   return line + "; left out " + counted(lesson.failures.size(), "failing run");
+}
+
+Recorders recordersFor([[maybe_unused]] const RecordKinds& kinds) {
+  Recorders recorders;
+  return recorders;
 }
 
 class Learn final : public Command {
 public:
   Options options() override {
     return runOptions_.addTo(
-        {{"--record",
-          &record_,
-          "",
-          "What to record: the values of calls and iterations",
-          {"values"}},
+        {{"--record", &record_, "values,order,paths|all",
+          "What to record: values for contracts, order for rules, paths for localize"},
          {"--fast", &fast_, "", "Sample hot functions and loops instead of seeing every call"},
          {"--fresh", &fresh_, "", "Replace the profile instead of adding to it"}});
   }
 
   int run() override {
     const auto start = std::chrono::steady_clock::now();
+    const RecordKinds kinds = parseRecordKinds(record_);
     collect::Options options = runOptions_.collectOptions();
     options.sampling = fast_;
     const std::vector<collect::Run> runs = runOptions_.runs();
     profile::Writer writer(profileFolder,
                            fresh_ ? profile::Writer::Mode::Replace : profile::Writer::Mode::Add);
-    const auto [totals, lesson] = learnFrom(runs, options, writer);
+    const auto [totals, lesson] = learnFrom(runs, kinds, options, writer);
     if (!lesson.hasRows && totals.interruptedBy == 0)
       throw Error("nothing was recorded: " +
                   whyNothingWasRecorded(lesson.recording, lesson.failures, lesson.skips, totals));
@@ -97,7 +112,7 @@ public:
                       withCommas(totals.passed + totals.failed + totals.skipped),
                       counted(runs.size(), "run")));
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-    if (lesson.hasRows) say(closingLine(lesson, time.count()));
+    if (lesson.hasRows) say(closingLine(lesson, kinds, time.count()));
 
     if (totals.interruptedBy != 0) return 128 + totals.interruptedBy;
     if (runOptions_.isOneCommand()) return lesson.lastStatus;
@@ -106,10 +121,12 @@ public:
 
 private:
   static std::pair<collect::Totals, Lesson> learnFrom(std::span<const collect::Run> runs,
+                                                      const RecordKinds& kinds,
                                                       const collect::Options& options,
                                                       profile::Writer& writer) {
     const std::size_t runsAtOnce = std::min<std::size_t>(options.jobs, runs.size());
-    Learner learner(runs, writer, {.extraThreads = spareThreads(runsAtOnce)});
+    Learner learner(runs, writer, {.extraThreads = spareThreads(runsAtOnce)}, kinds.values,
+                    recordersFor(kinds));
     const collect::Totals totals = collect::collect(runs, options, learner);
     return {totals, learner.finish()};
   }

@@ -27,7 +27,9 @@ void Learner::Desk::settle() {
 
 class Learner::Lease final : public model::RowSink {
 public:
-  Lease(Learner& learner, Desk& desk) : learner_(learner), desk_(desk) {}
+  Lease(Learner& learner, Desk& desk, const collect::Run& run) : learner_(learner), desk_(desk) {
+    for (const auto& recorder : learner.recorders_) others_.push_back(recorder->begin(run));
+  }
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
 
@@ -44,37 +46,47 @@ public:
 
   void addModule(const std::string& program, std::uint32_t firstPoint,
                  const model::ModulePtr& module) override {
+    for (const auto& other : others_) other->addModule(program, firstPoint, module);
     const std::scoped_lock lock(desk_.mutex);
     desk_.folder.addModule(program, firstPoint, module);
   }
 
   void addRows(std::uint32_t thread, std::span<const wire::Word> rows) override {
+    for (const auto& other : others_) other->addRows(thread, rows);
+    if (!learner_.foldsValues_) return;
     const std::scoped_lock lock(desk_.mutex);
     desk_.folder.addRows(thread, rows);
     hasRows_ |= !rows.empty();
   }
 
   /// Says whether the run has rows that count. Without this call it was interrupted.
-  bool conclude(const collect::RunResult& result) {
+  bool conclude(const collect::Run& run, const collect::RunResult& result) {
     if (!result.recording.damaged) outcome_ = result.outcome;
     lostRows_ = result.recording.lostRows;
-    return hasRows_ && outcome_ != collect::Outcome::Skipped;
+    if (outcome_ == collect::Outcome::Skipped) return false;
+    for (std::size_t i = 0; i < others_.size(); ++i)
+      hasRows_ |=
+          learner_.recorders_[i]->end(run, result, desk_.folder.build(), std::move(others_[i]));
+    return hasRows_;
   }
 
 private:
   Learner& learner_;
   Desk& desk_;
+  /// One for each recorder.
+  std::vector<std::unique_ptr<model::RowSink>> others_;
   bool hasRows_ = false;
   collect::Outcome outcome_ = collect::Outcome::Skipped;
   std::uint64_t lostRows_ = 0;
 };
 
 Learner::Learner(std::span<const collect::Run> runs, profile::Writer& writer,
-                 const summary::FolderOptions& options)
-    : writer_(writer), options_(options), line_(runs), pause_(kFirstPause),
+                 const summary::FolderOptions& options, bool foldsValues, Recorders recorders)
+    : writer_(writer), options_(options), foldsValues_(foldsValues),
+      recorders_(std::move(recorders)), line_(runs), pause_(kFirstPause),
       nextSave_(Clock::now() + pause_) {}
 
-std::unique_ptr<model::RowSink> Learner::begin(const collect::Run& /*run*/) {
+std::unique_ptr<model::RowSink> Learner::begin(const collect::Run& run) {
   Desk* desk = nullptr;
   {
     const std::scoped_lock lock(mutex_);
@@ -84,12 +96,12 @@ std::unique_ptr<model::RowSink> Learner::begin(const collect::Run& /*run*/) {
   }
   const std::scoped_lock lock(desk->mutex);
   desk->settle();
-  return std::make_unique<Lease>(*this, *desk);
+  return std::make_unique<Lease>(*this, *desk, run);
 }
 
 void Learner::end(const collect::Run& run, const collect::RunResult& result,
                   std::unique_ptr<model::RowSink> sink) {
-  if (sink) lesson_.hasRows |= static_cast<Lease&>(*sink).conclude(result);
+  if (sink) lesson_.hasRows |= static_cast<Lease&>(*sink).conclude(run, result);
   addUp(lesson_.recording, result.recording);
   if (result.outcome == collect::Outcome::Passed)
     lesson_.recording.sampled.insert(result.recording.sampled.begin(),
@@ -139,11 +151,16 @@ void Learner::save() {
       summary.sampled = lesson_.recording.sampled.contains(fingerprint);
     count(recording);
   }
-  writer_.add(std::move(recordings));
+  std::vector<profile::Part> parts;
+  for (const auto& recorder : recorders_)
+    std::ranges::move(recorder->take(), std::back_inserter(parts));
+  writer_.add(std::move(recordings), parts);
 }
 
 Lesson Learner::finish() {
   save();
+  for (const auto& recorder : recorders_)
+    std::ranges::move(recorder->notices(), std::back_inserter(lesson_.notices));
   return std::move(lesson_);
 }
 

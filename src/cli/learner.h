@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/progress_line.h"
+#include "cli/recorder.h"
 #include "collect/collect.h"
 #include "profile/profile.h"
 
@@ -27,13 +28,16 @@ struct Lesson {
   /// A line for each run that failed, and for each that was skipped.
   std::vector<std::string> failures;
   std::vector<std::string> skips;
+  /// What the recorders have to say.
+  std::vector<std::string> notices;
   int lastStatus = 0;
 };
 
 class Learner final : public collect::Observer {
 public:
+  /// Without `foldsValues`, the rows go to the `recorders` alone.
   Learner(std::span<const collect::Run> runs, profile::Writer& writer,
-          const summary::FolderOptions& options);
+          const summary::FolderOptions& options, bool foldsValues = true, Recorders recorders = {});
 
   std::unique_ptr<model::RowSink> begin(const collect::Run& run) override;
   void end(const collect::Run& run, const collect::RunResult& result,
@@ -66,6 +70,8 @@ private:
 
   profile::Writer& writer_;
   summary::FolderOptions options_;
+  bool foldsValues_;
+  Recorders recorders_;
   ProgressLine line_;
   Lesson lesson_;
   Clock::duration pause_;

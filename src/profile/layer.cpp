@@ -30,6 +30,38 @@ summary::Summaries unpackValues(const Layer& layer) {
   }
 }
 
+/// By a random id.
+using PartsById = std::map<std::uint64_t, Part>;
+
+std::string packParts(const PartsById& parts) {
+  ByteWriter out;
+  out.number(parts.size());
+  for (const auto& [id, part] : parts) {
+    out.number(id);
+    out.text(part.bytes);
+  }
+  return compress(out.bytes());
+}
+
+PartsById unpackParts(std::span<const Layer> layers, Section section) {
+  PartsById parts;
+  for (const Layer& layer : layers) {
+    const auto frame = layer.sections.find(section);
+    if (frame == layer.sections.end()) continue;
+    try {
+      const std::string bytes = decompress(frame->second);
+      ByteReader in(bytes);
+      for (std::size_t left = in.count(); left > 0; --left) {
+        const std::uint64_t id = in.number();
+        parts[id] = {section, layer.build, std::string(in.text()), layer.learnedAt, layer.source};
+      }
+    } catch (const Error& error) {
+      throwDamaged(layer.source, error.what());
+    }
+  }
+  return parts;
+}
+
 /// Facts come out the same when a row is merged twice, but counts do not. This scales down the
 /// counts of `added` wherever `known` may have some of its rows.
 void discountOverlap(summary::Summaries& added, const summary::Summaries& known, double newShare) {
@@ -74,8 +106,9 @@ summary::Tally Layer::tally() const {
 }
 
 bool Layer::hasUnknownSections() const {
-  return std::ranges::any_of(sections,
-                             [](const auto& section) { return section.first != Section::Values; });
+  return std::ranges::any_of(sections, [](const auto& section) {
+    return section.first != Section::Values && !holdsParts(section.first);
+  });
 }
 
 std::uint64_t randomId() {
@@ -83,7 +116,8 @@ std::uint64_t randomId() {
   return (std::uint64_t{source()} << 32U) | source();
 }
 
-Layer layerOf(const summary::Recording& recording, std::uint64_t learnedAt) {
+Layer layerOf(const summary::Recording& recording, std::uint64_t learnedAt,
+              std::span<const Part> parts) {
   Layer layer{.build = recording.build,
               .learnedAt = learnedAt,
               .batches = {{randomId(), recording.tally}},
@@ -97,7 +131,17 @@ Layer layerOf(const summary::Recording& recording, std::uint64_t learnedAt) {
     for (const model::SourceFile& file : module.sources)
       layer.subjects[{"", file.path}].insert(stableHash(file.checksum));
   }
+  std::map<Section, PartsById> sections;
+  for (const Part& part : parts)
+    if (part.build == recording.build) sections[part.section][randomId()] = part;
+  for (const auto& [section, own] : sections) layer.sections[section] = packParts(own);
   return layer;
+}
+
+std::vector<Part> partsOf(std::span<const Layer> layers, Section section) {
+  std::vector<Part> parts;
+  for (auto& [id, part] : unpackParts(layers, section)) parts.push_back(std::move(part));
+  return parts;
 }
 
 summary::Summaries summariesOf(std::span<const Layer> layers) {
@@ -141,6 +185,9 @@ Layer combine(std::span<const Layer> layers) {
       whole.subjects[subject].insert(versions.begin(), versions.end());
     whole.skipped.insert(layer.skipped.begin(), layer.skipped.end());
     whole.batches.insert(layer.batches.begin(), layer.batches.end());
+    for (const auto& [section, frame] : layer.sections)
+      if (holdsParts(section) && !whole.sections.contains(section))
+        whole.sections[section] = packParts(unpackParts(layers, section));
   }
   return whole;
 }

@@ -1,6 +1,7 @@
 // A layer is what some runs of one build taught. It is merged or superseded as a whole.
 #pragma once
 
+#include "profile/part.h"
 #include "summary/folder.h"
 
 #include <compare>
@@ -23,9 +24,6 @@ struct Subject {
 /// Hashes of a subject's content. One run may hold several, such as a file compiled in two ways.
 using Versions = std::set<std::uint64_t>;
 
-/// The kinds of data in a layer. Profiles store these numbers.
-enum class Section : std::uint32_t { Description = 1, Values = 2 };
-
 struct Layer {
   std::uint64_t build = 0;
   /// When the newest of its runs was learned, in nanoseconds since 1970. Once a run has passed,
@@ -45,7 +43,12 @@ struct Layer {
   bool hasUnknownSections() const;
 };
 
-Layer layerOf(const summary::Recording& recording, std::uint64_t learnedAt);
+/// Takes those of `parts` that are of the recording's build.
+Layer layerOf(const summary::Recording& recording, std::uint64_t learnedAt,
+              std::span<const Part> parts = {});
+
+/// Each once, in an order that does not depend on that of the layers.
+std::vector<Part> partsOf(std::span<const Layer> layers, Section section);
 
 /// The summaries of layers of one build, with each batch counted once.
 summary::Summaries summariesOf(std::span<const Layer> layers);

@@ -76,12 +76,21 @@ void absorb(summary::Recording& into, summary::Recording from) {
   summary::merge(into.summaries, std::move(from.summaries));
 }
 
-} // namespace
-
-Profile load(const std::filesystem::path& folder) {
+Snapshot readNewest(const std::filesystem::path& folder) {
   Snapshot snapshot =
       readExisting(folder, "run 'tacit learn' first, or name another with --profile");
   dropSuperseded(snapshot.layers);
+  return snapshot;
+}
+
+} // namespace
+
+std::vector<Part> loadParts(const std::filesystem::path& folder, Section section) {
+  return partsOf(readNewest(folder).layers, section);
+}
+
+Profile load(const std::filesystem::path& folder) {
+  Snapshot snapshot = readNewest(folder);
   Profile profile{.tally = tallyOf(snapshot.layers)};
   for (const auto& [build, layers] : byBuild(std::move(snapshot.layers))) {
     summary::merge(profile.summaries, summariesOf(layers));
@@ -100,7 +109,7 @@ Writer::Writer(std::filesystem::path folder, Mode mode)
   expectWritable(folder_);
 }
 
-void Writer::add(std::vector<summary::Recording> recordings) {
+void Writer::add(std::vector<summary::Recording> recordings, std::span<const Part> parts) {
   if (recordings.empty()) return;
   std::map<std::uint64_t, summary::Recording> builds;
   for (summary::Recording& recording : recordings) {
@@ -109,7 +118,8 @@ void Writer::add(std::vector<summary::Recording> recordings) {
   }
   std::vector<Layer> layers;
   layers.reserve(builds.size());
-  for (const auto& [build, recording] : builds) layers.push_back(layerOf(recording, startedAt_));
+  for (const auto& [build, recording] : builds)
+    layers.push_back(layerOf(recording, startedAt_, parts));
 
   if (mode_ == Mode::Replace) {
     const RemovalLock lock(folder_, RemovalLock::Wait::Yes);

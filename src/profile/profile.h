@@ -2,6 +2,7 @@
 // Everything here throws `Error` on a damaged or newer profile, and when a write fails.
 #pragma once
 
+#include "profile/part.h"
 #include "summary/folder.h"
 
 #include <cstdint>
@@ -22,6 +23,9 @@ struct Profile {
 /// The data of the newest builds. It is an error if the folder holds no profile.
 Profile load(const std::filesystem::path& folder);
 
+/// The parts of the same builds. Whoever cannot decode one calls `throwDamaged` with its `source`.
+std::vector<Part> loadParts(const std::filesystem::path& folder, Section section);
+
 /// Lines for the user, such as what a newer build has superseded.
 using Notices = std::vector<std::string>;
 
@@ -37,8 +41,9 @@ public:
   /// Checks that the profile is sound and can be written, so that no work is done in vain.
   Writer(std::filesystem::path folder, Mode mode);
 
-  /// Writes one shard, which is on the disk when this returns.
-  void add(std::vector<summary::Recording> recordings);
+  /// Writes one shard, which is on the disk when this returns. Each part must be of the build of
+  /// one of the recordings, which counts its runs.
+  void add(std::vector<summary::Recording> recordings, std::span<const Part> parts = {});
   /// Drops what newer builds supersede, and compacts the profile if it has many shards.
   Notices finish();
 

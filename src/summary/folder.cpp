@@ -71,6 +71,15 @@ public:
 
   const FolderOptions& options() const { return options_; }
 
+  std::uint64_t buildKey() const {
+    std::set<std::uint64_t> digests;
+    for (const LoadedModule& loaded : loaded_)
+      if (!loaded.imported) digests.insert(loaded.digest);
+    std::uint64_t key = 0;
+    for (const std::uint64_t digest : digests) key = mixHash(key, digest);
+    return key;
+  }
+
 private:
   struct Build {
     Recording recording;
@@ -102,11 +111,7 @@ private:
   }
 
   Build& currentBuild() {
-    std::set<std::uint64_t> digests;
-    for (const LoadedModule& loaded : loaded_)
-      if (!loaded.imported) digests.insert(loaded.digest);
-    std::uint64_t key = 0;
-    for (const std::uint64_t digest : digests) key = mixHash(key, digest);
+    const std::uint64_t key = buildKey();
     Build& build = builds_[key];
     build.recording.build = key;
     for (const LoadedModule& loaded : loaded_)
@@ -159,6 +164,7 @@ void Folder::addRows(std::uint32_t /*thread*/, std::span<const Word> rows) {
 }
 
 void Folder::endRun(bool passed, std::uint64_t lostRows) { state_->endRun(passed, lostRows); }
+std::uint64_t Folder::build() const { return state_->buildKey(); }
 void Folder::abandonRun() { state_->abandonRun(); }
 std::vector<Recording> Folder::take() { return state_->take(); }
 

@@ -64,6 +64,8 @@ public:
 
   /// Keeps the run's rows only if it passed. `lostRows` are those that the source could not give.
   void endRun(bool passed, std::uint64_t lostRows = 0);
+  /// The `Recording::build` of the run in progress, given the modules that it has loaded so far.
+  std::uint64_t build() const;
   /// Forgets the run, which counts as neither passed nor failed.
   void abandonRun();
 

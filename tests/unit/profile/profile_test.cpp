@@ -353,5 +353,27 @@ TEST_F(Profiles, KeepEveryFinishedRunWhenAWriterIsKilled) {
   }
 }
 
+TEST(Parts, ComeBackOnceEachThroughMergesAndCompaction) {
+  const fs::path root = fs::temp_directory_path() / ("tacit-parts-" + std::to_string(randomId()));
+  std::vector<std::string> written;
+  for (int save = 0; save < 20; ++save) {
+    Writer writer(root / "a", Writer::Mode::Add);
+    std::vector<summary::Recording> recordings = record({});
+    written.push_back(std::to_string(save));
+    const std::vector<Part> parts = {{Section::Paths, recordings.front().build, written.back()}};
+    writer.add(std::move(recordings), parts);
+    writer.finish();
+    if (save % 7 == 5) merge(std::vector{root / "a"}, root / "b");
+  }
+  merge(std::vector{root / "a"}, root / "b");
+  std::vector<std::string> read;
+  for (const Part& part : loadParts(root / "b", Section::Paths)) read.push_back(part.bytes);
+  EXPECT_THAT(read, testing::UnorderedElementsAreArray(written));
+  EXPECT_THAT(loadParts(root / "b", Section::Order), IsEmpty());
+  learn(root / "b", {.checksum = "second"});
+  EXPECT_THAT(loadParts(root / "b", Section::Paths), IsEmpty());
+  fs::remove_all(root);
+}
+
 } // namespace
 } // namespace tacit::profile
