@@ -28,7 +28,6 @@ struct Case {
   bool byReturned = false;
 };
 
-/// The finished routes split by what they return, if no route returns a mixture.
 /// The finished routes by the class of the subject's values, or by its one value if there are no
 /// classes. Empty if some route fits none.
 std::map<logic::ValueSet, IndexSet> routesByClass(ObservedPoint& point, logic::SubjectId subject,
@@ -46,6 +45,7 @@ std::map<logic::ValueSet, IndexSet> routesByClass(ObservedPoint& point, logic::S
   return routes;
 }
 
+/// The finished routes split by what they return, if no route returns a mixture.
 std::vector<Case> casesByReturned(ObservedPoint& point) {
   const auto type = point.types()(model::returned());
   if (!type || type->isFloat()) return {};
@@ -151,7 +151,6 @@ private:
     // Split by path, the rows are too few for the many claims that elements allow.
     if (!within.byReturned) return;
     for (Claim& claim : sequenceClaims(point_, within.routes, /*asEnsured=*/true)) {
-
       claim.role = Role::Ensures;
       claim.when = within.when;
       keep(std::move(claim));
@@ -183,7 +182,7 @@ private:
   void avoidUnseen(Claim& claim, std::span<const Expr> outputs) {
     IndexSet risky;
     for (const Expr& output : outputs) {
-      const UnseenRisks risks(point_, output);
+      const UnseenRisks& risks = risks_.try_emplace(output, point_, output).first->second;
       risky |= risks.of(claim.holds, claim.routes) & risks.replayed();
     }
     if (claim.when) {
@@ -197,7 +196,6 @@ private:
                                      .avoided = risky,
                                      .mayUseReturned = !claim.holds.contains(model::returned())});
     if (isOneShortCase(found, claim.routes)) {
-
       claim.when = found[0].when;
     } else {
       claim.suppress(Suppression::TooFewSamples, "a path that never ran may break it");
@@ -298,6 +296,7 @@ private:
   GuardFinder& guards_;
   std::span<const Claim> earlier_;
   std::map<Expr, IndexSet> determined_;
+  std::map<Expr, UnseenRisks> risks_;
   std::vector<IndexSet> surveyed_;
   /// What holds with no guard, and so is no news under one.
   std::unordered_set<Expr> always_;

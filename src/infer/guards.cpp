@@ -13,14 +13,6 @@ constexpr std::size_t kMostConditionsJoined = 6;
 constexpr std::size_t kMostTermsPolished = 6;
 constexpr std::size_t kMostAlternatives = 16;
 
-bool isAllocation(const Route& route, const Expr& value) {
-  const Expr& result = value.is(model::Op::Cast) ? value[0] : value;
-  const auto step = std::ranges::find(route.trace.steps, result, &logic::Step::result);
-  if (step == route.trace.steps.end()) return false;
-  const std::string& callee = step->statement->callee;
-  return callee.ends_with("alloc") || callee == "strdup" || callee.starts_with("operator new");
-}
-
 /// Whether the first decision on which two routes differ is one that cannot be stated.
 bool leavesByChoice(const Route& unseen, const Route& seen) {
   const auto [own, other] = std::ranges::mismatch(unseen.trace.decisions, seen.trace.decisions, {},
@@ -59,7 +51,7 @@ IndexSet GuardFinder::contingent(const Route& route) {
   IndexSet routes;
   for (const Literal& literal : route.literals) {
     const Expr& subject = point_.subjects().expression(literal.subject);
-    if (vocabularyOf(literal.subject) == Vocabulary::Internal && !isAllocation(route, subject))
+    if (vocabularyOf(literal.subject) == Vocabulary::Internal && !route.trace.isAllocation(subject))
       routes |= excludedBy(literal);
   }
   return routes & point_.unseen();

@@ -132,9 +132,8 @@ Claim claimFor(const ObservedPoint& point, const Expr& output, const Cluster& cl
 bool merelyNames(const ObservedPoint& point, const Cluster& cluster) {
   const Expr& value = cluster.holds[1];
   if (!value.is(Op::Internal)) return false;
-  const auto& steps = point[cluster.routes.list().front()].trace.steps;
-  const auto step = std::ranges::find(steps, value, &logic::Step::result);
-  return step == steps.end() ||
+  const logic::Step* step = point[cluster.routes.list().front()].trace.stepGiving(value);
+  return step == nullptr ||
          (step->statement->callee.empty() && cluster.holds[0] != model::returned());
 }
 
@@ -142,7 +141,7 @@ bool merelyNames(const ObservedPoint& point, const Cluster& cluster) {
 bool readsMemoryAgain(const ObservedPoint& point, const Guard& guard, const Expr& expr) {
   return std::ranges::any_of(leavesOf(expr, point.types()), [&](const Expr& leaf) {
     return leaf.is(Op::Internal) && std::ranges::none_of(guard.routes.list(), [&](std::size_t at) {
-             return std::ranges::count(point[at].trace.steps, leaf, &logic::Step::result) > 0;
+             return point[at].trace.stepGiving(leaf) != nullptr;
            });
   });
 }

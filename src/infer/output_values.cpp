@@ -56,19 +56,11 @@ bool isIntact(const Route& route, const logic::Output& output) {
 Expr withExitNames(const Route& route, const Expr& place, Expr value) {
   for (const logic::Output& other : route.trace.outputs) {
     const bool wasRead =
-        other.value.is(Op::Internal) &&
-        std::ranges::count(route.trace.steps, other.value, &logic::Step::result) == 0;
+        other.value.is(Op::Internal) && route.trace.stepGiving(other.value) == nullptr;
     if (wasRead && other.certain && !other.written && other.place != place)
       value = replace(value, other.value, other.place);
   }
   return value;
-}
-
-bool isAllocated(const Route& route, const Expr& value) {
-  const auto step = std::ranges::find(route.trace.steps, value.is(Op::Cast) ? value[0] : value,
-                                      &logic::Step::result);
-  return !value.is(Op::Unknown) && step != route.trace.steps.end() &&
-         step->statement->callee.ends_with("alloc");
 }
 
 /// The value that the path gives the output, if the rows bear it out.
@@ -140,8 +132,7 @@ private:
   void add(const Expr& expr) {
     for (const Expr& leaf : leavesOf(expr, point_.types())) {
       if (leaf.is(Op::Internal)) {
-        const auto step = std::ranges::find(route_.trace.steps, leaf, &logic::Step::result);
-        if (step != route_.trace.steps.end()) {
+        if (const logic::Step* step = route_.trace.stepGiving(leaf)) {
           addInputs(*step);
           continue;
         }
@@ -304,7 +295,7 @@ std::map<std::size_t, OutputValue> valuesOf(const ObservedPoint& point, const Ex
     const auto value = fromCode(point, route, output);
     if (value) values.emplace(index, *value);
     const logic::Output* own = route.trace.output(output);
-    if (own != nullptr && !(value && isAllocated(route, own->value)) &&
+    if (own != nullptr && !(value && route.trace.isAllocation(own->value)) &&
         (!value || value->holds[1].contains(Op::Internal)))
       unexplained[originOf(route, *own)].insert(index);
   }

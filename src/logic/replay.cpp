@@ -359,6 +359,19 @@ const Output* Trace::output(const Expr& place) const {
   return found == outputs.end() ? nullptr : &*found;
 }
 
+const Step* Trace::stepGiving(const Expr& value) const {
+  const auto found = std::ranges::find(steps, value, &Step::result);
+  return value.is(Op::Unknown) || found == steps.end() ? nullptr : &*found;
+}
+
+bool Trace::isAllocation(const Expr& value) const {
+  const Step* step = stepGiving(value.is(Op::Cast) ? value[0] : value);
+  if (step == nullptr) return false;
+  const std::string& callee = step->statement->callee;
+  return callee.ends_with("alloc") || callee == "strdup" || callee == "strndup" ||
+         callee.starts_with("operator new");
+}
+
 Trace replay(const model::Point& point, std::span<const model::Word> key, model::Path path,
              const StillHolds& stillHolds) {
   return Replayer(point, key, stillHolds).run(std::move(path));

@@ -71,6 +71,10 @@ struct Trace {
   model::Block::End end = model::Block::End::Jump;
 
   const Output* output(const model::Expr& place) const;
+  /// Null unless `value` is the `$name` of a step, as against one of a load.
+  const Step* stepGiving(const model::Expr& value) const;
+  /// Whether `value`, cast or not, is what an allocator returned.
+  bool isAllocation(const model::Expr& value) const;
 };
 
 /// Asked when a place is read again after a step that may have changed it: does the column at

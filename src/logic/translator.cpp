@@ -1,5 +1,6 @@
 #include "logic/translator.h"
 
+#include "model/arithmetic.h"
 #include "model/validate.h"
 
 #include <cmath>
@@ -15,17 +16,6 @@ using model::Op;
 z3::expr asInteger(const Symbolic& term) {
   const z3::expr& value = term.value;
   return value.is_bool() ? z3::ite(value, value.ctx().int_val(1), value.ctx().int_val(0)) : value;
-}
-
-z3::expr related(Op op, const z3::expr& a, const z3::expr& b) {
-  switch (op) {
-  case Op::Lt: return a < b;
-  case Op::Le: return a <= b;
-  case Op::Gt: return a > b;
-  case Op::Ge: return a >= b;
-  case Op::Eq: return a == b;
-  default: return a != b;
-  }
 }
 
 /// Exactly, for a finite double.

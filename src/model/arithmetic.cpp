@@ -51,14 +51,7 @@ std::optional<double> asDouble(const Operand& operand) {
 
 template <typename Number>
 Int compared(Op op, const Number& a, const Number& b) {
-  switch (op) {
-  case Op::Lt: return a < b;
-  case Op::Le: return a <= b;
-  case Op::Gt: return a > b;
-  case Op::Ge: return a >= b;
-  case Op::Eq: return a == b;
-  default: return a != b;
-  }
+  return related(op, a, b);
 }
 
 /// Gives nothing if the result may not fit.

@@ -17,6 +17,19 @@ struct WideInteger;
 using Operand = std::variant<std::monostate, Int, double, Address,
                              std::shared_ptr<const WideInteger>, std::shared_ptr<const Elements>>;
 
+/// Applies a comparison to anything that has C's six.
+template <typename Value>
+auto related(Op op, const Value& a, const Value& b) {
+  switch (op) {
+  case Op::Lt: return a < b;
+  case Op::Le: return a <= b;
+  case Op::Gt: return a > b;
+  case Op::Ge: return a >= b;
+  case Op::Eq: return a == b;
+  default: return a != b;
+  }
+}
+
 /// For `-` and `~`.
 Operand applyUnary(Op op, const Operand& operand);
 /// For the binary operators from `+` to `!=`.
