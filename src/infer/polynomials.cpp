@@ -215,9 +215,10 @@ private:
   }
 
   bool isConfident(std::span<const WholeTerm> terms, VariableSet variables) const {
-    // `t*k == t*t` only lists cases, and a few calls have few cases.
+    // `t*k == t*t` only lists cases. A few calls have few cases, and a longer list is unreadable.
     VariableSet commonFactors = variables;
     for (const WholeTerm& term : terms) commonFactors &= variablesIn(term.monomial);
+    if (commonFactors != 0 && std::popcount(variables) > 2) return false;
     std::size_t points = 0;
     for (const std::size_t i : membersOf(variables)) {
       std::size_t needed = commonFactors != 0 ? summary::kMaxValues + 1 : 0;
