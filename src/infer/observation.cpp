@@ -1,5 +1,6 @@
 #include "infer/observation.h"
 
+#include "infer/sample_value.h"
 #include "logic/simplify.h"
 #include "model/evaluate.h"
 #include "model/syntax.h"
@@ -250,11 +251,7 @@ std::optional<std::size_t> Observation::counterexample(const Expr& claim) const 
     const auto environment = [&](const Expr& leaf) -> std::optional<model::Value> {
       const auto position = find(leaf);
       if (!position) return std::nullopt;
-      const model::Type& type = facts_->types[*position];
-      const summary::Word word = facts_->samples[row][*position];
-      if (type.isFloat()) return std::bit_cast<double>(word);
-      if (type.isPointer()) return model::Address{word, type.pointeeSize};
-      return type.decode(word);
+      return valueInSample(*facts_, row, *position);
     };
     if (!model::evaluateTruth(claim, environment).value_or(true)) return row;
   }

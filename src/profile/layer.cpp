@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "profile/outline.h"
 #include "profile/shard.h"
 #include "summary/encoding.h"
 
@@ -107,7 +108,8 @@ summary::Tally Layer::tally() const {
 
 bool Layer::hasUnknownSections() const {
   return std::ranges::any_of(sections, [](const auto& section) {
-    return section.first != Section::Values && !holdsParts(section.first);
+    return section.first != Section::Values && section.first != Section::Functions &&
+           !holdsParts(section.first);
   });
 }
 
@@ -131,6 +133,8 @@ Layer layerOf(const summary::Recording& recording, std::uint64_t learnedAt,
     for (const model::SourceFile& file : module.sources)
       layer.subjects[{"", file.path}].insert(stableHash(file.checksum));
   }
+  if (std::optional<std::string> functions = packFunctions(recording.modules))
+    layer.sections[Section::Functions] = std::move(*functions);
   std::map<Section, PartsById> sections;
   for (const Part& part : parts)
     if (part.build == recording.build) sections[part.section][randomId()] = part;
@@ -185,9 +189,12 @@ Layer combine(std::span<const Layer> layers) {
       whole.subjects[subject].insert(versions.begin(), versions.end());
     whole.skipped.insert(layer.skipped.begin(), layer.skipped.end());
     whole.batches.insert(layer.batches.begin(), layer.batches.end());
-    for (const auto& [section, frame] : layer.sections)
-      if (holdsParts(section) && !whole.sections.contains(section))
-        whole.sections[section] = packParts(unpackParts(layers, section));
+    for (const auto& [section, frame] : layer.sections) {
+      if (whole.sections.contains(section)) continue;
+      if (holdsParts(section)) whole.sections[section] = packParts(unpackParts(layers, section));
+      // One build has one list of functions.
+      if (section == Section::Functions) whole.sections[section] = frame;
+    }
   }
   return whole;
 }

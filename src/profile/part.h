@@ -8,7 +8,13 @@
 namespace tacit::profile {
 
 /// The kinds of data in a layer. Profiles store these numbers.
-enum class Section : std::uint32_t { Description = 1, Values = 2, Order = 3, Paths = 4 };
+enum class Section : std::uint32_t {
+  Description = 1,
+  Values = 2,
+  Order = 3,
+  Paths = 4,
+  Functions = 9
+};
 
 constexpr bool holdsParts(Section section) {
   return section == Section::Order || section == Section::Paths;
