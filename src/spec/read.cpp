@@ -3,6 +3,7 @@
 #include "model/claim.h"
 #include "model/syntax.h"
 #include "spec/cursor.h"
+#include "spec/hardening.h"
 #include "spec/text.h"
 
 #include <algorithm>
@@ -132,6 +133,13 @@ private:
       inEntry_ = false;
     } else if (in.take("rename")) {
       readRename(in);
+    } else if (in.take("redundant")) {
+      spec_.hardening.redundant = true;
+      passOnComment(in);
+    } else if (in.take("steady")) {
+      Steady& steady = spec_.hardening.steady.emplace_back(readSteady(in));
+      steady.comments = takeComments(in);
+      steady.source = source_;
     } else if (in.take("function")) {
       readFunction(in);
     } else if (in.take("type")) {
@@ -151,8 +159,9 @@ private:
 
   void readWithinEntry(Cursor& in) {
     static const std::vector<std::string> kKeywords = {
-        "requires", "ensures",  "invariant", "step", "when", "reject", "signature", "where",
-        "types",    "function", "loop",      "type", "file", "rename", "shape"};
+        "requires",  "ensures", "invariant", "step",     "when",     "reject",
+        "signature", "where",   "types",     "function", "loop",     "type",
+        "file",      "rename",  "shape",     "steady",   "redundant"};
     const Cursor start = in;
     const std::string word(in.peek());
     if (in.take("<<<<<<<") || in.take("=======") || in.take(">>>>>>>"))

@@ -114,12 +114,28 @@ struct Rename {
   Comments comments;
 };
 
+/// Variables of a function that change only when the program writes them.
+struct Steady {
+  std::string function;
+  std::vector<std::string> names;
+  Comments comments;
+  Source source;
+};
+
+/// Only `--tacit-enforce` acts on these.
+struct Hardening {
+  /// Whether a check stays in even where the compiler can prove that it holds.
+  bool redundant = false;
+  std::vector<Steady> steady;
+};
+
 struct Spec {
   /// As the user named it, for messages.
   std::string path;
   std::vector<std::string> openingComments;
   std::vector<Rename> renames;
   std::vector<Entry> entries;
+  Hardening hardening;
   std::vector<std::string> closingComments;
 };
 

@@ -109,6 +109,9 @@ Spec updated(const Spec& saved, Spec learned) {
 
   learned.openingComments = saved.openingComments;
   learned.closingComments = saved.closingComments;
+  learned.hardening = saved.hardening;
+  for (Steady& steady : learned.hardening.steady)
+    steady.function = currentName(saved, steady.function);
   for (const Rename& rename : saved.renames) {
     if (isFulfilled(rename, saved, learned, matches))
       keepComments(learned.openingComments, rename.comments,

@@ -2,6 +2,7 @@
 #include "model/spelling.h"
 #include "model/syntax.h"
 #include "spec/cursor.h"
+#include "spec/hardening.h"
 #include "spec/text.h"
 
 #include <algorithm>
@@ -68,6 +69,7 @@ public:
     for (const Entry& entry : spec.entries) ordered.emplace(orderOf(entry.subject), &entry);
     for (const auto& [order, entry] : ordered) putEntry(*entry);
     indent_.clear();
+    putHardening(spec.hardening);
     if (!spec.closingComments.empty()) out_ += '\n';
     putAll(spec.closingComments);
     return std::move(out_);
@@ -88,6 +90,12 @@ private:
   void put(const std::string& text, const Comments& comments = {}) {
     putAll(comments.above);
     putAll({comments.beside.empty() ? text : text + "  " + comments.beside});
+  }
+
+  void putHardening(const Hardening& hardening) {
+    if (hardening.redundant || !hardening.steady.empty()) out_ += '\n';
+    if (hardening.redundant) put("redundant");
+    for (const Steady& steady : hardening.steady) put(steadyText(steady), steady.comments);
   }
 
   void putRename(const Rename& rename) {

@@ -1,0 +1,20 @@
+// The lines of a spec that guard against faults of the hardware, not of the code.
+#pragma once
+
+#include "spec/cursor.h"
+#include "spec/spec.h"
+
+namespace tacit::spec {
+
+/// In a `steady` line, it stands for all that the function reads through pointers, and for the
+/// globals, arrays and records that it reads.
+inline constexpr std::string_view kAllMemory = "*";
+
+/// What follows the word `steady`.
+Steady readSteady(Cursor& in);
+std::string steadyText(const Steady& steady);
+
+/// Like `idOf`, for one name of a `steady` line.
+std::string steadyId(std::string_view function, std::string_view name);
+
+} // namespace tacit::spec
