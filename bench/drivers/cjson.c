@@ -90,6 +90,7 @@ static size_t print(const cJSON* root) {
   char* text = choose(2) ? cJSON_Print(root) : cJSON_PrintBuffered(root, (int)choose(300), 0);
   REQUIRE(text != NULL);
   size_t size = strlen(text);
+  showIfSmall(text, size);
   cJSON* again = cJSON_Parse(text);
   REQUIRE(again != NULL && cJSON_GetArraySize(again) == cJSON_GetArraySize(root));
   char buffer[256];

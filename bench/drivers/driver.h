@@ -17,6 +17,11 @@ static void fail(const char* what) {
 // A document this large is a workload: it is valid, and rejecting it leaves nothing to measure.
 enum { LARGE = 200000 };
 
+// A summary would hide a wrong character, but a workload should not spend its time on output.
+static inline void showIfSmall(const char* text, size_t size) {
+  if (size < LARGE / 10) puts(text);
+}
+
 // Seeded by the document, so that each gets its own edits and always the same ones.
 static uint64_t choiceState;
 

@@ -99,7 +99,9 @@ static void process(char* text, size_t size) {
   REQUIRE(json_object_deep_copy(root, &edited, NULL) == 0);
   size_t edits = walk(edited, edit);
   size_t printed = 0;
-  REQUIRE(json_object_to_json_string_length(edited, (int)choose(32), &printed) != NULL);
+  const char* result = json_object_to_json_string_length(edited, (int)choose(32), &printed);
+  REQUIRE(result != NULL);
+  showIfSmall(result, printed);
   printf("found %zu, edits %zu, same %d, printed %zu\n", found, edits,
          json_object_equal(root, edited), printed);
   json_object_put(edited);

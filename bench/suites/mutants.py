@@ -1,16 +1,15 @@
 """How many seeded faults `tacit check` catches, and how many of them the tests miss."""
 
 import json
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
+from itertools import islice
 from random import Random
 
 from bench.checking import Spec
 from bench.mutation import Mutant, mutants_of
-from bench.process import BenchError, Command, run, shell_line
+from bench.own_tests import LIMITS, OwnTests
+from bench.process import BenchError, Command, run
 from bench.project import Project
 from bench.session import Session, Table, share
 from bench.toolchain import clang
@@ -19,9 +18,8 @@ PARSERS = ("cjson", "json-c")
 MUTANTS_EACH = 100
 DOCUMENTS = 100
 FLAGS = ("-O0", "-w")
-# A mutant may loop or allocate for ever. CPU time is the same on a loaded machine.
-CPU_SECONDS = 2
-LIMITS: Command = ["prlimit", f"--cpu={CPU_SECONDS}", f"--as={4 << 30}", "--core=0"]
+# Inference was tuned on the mutants of seed 2, so the figures come from another.
+SEED = 3
 
 
 @dataclass(frozen=True)
@@ -30,60 +28,69 @@ class Verdict:
     changes_output: bool
     run_fails: bool
     violations: int
-    loses_lines: bool
-    """Whether a line that was checked no longer is, which `--strict` reports."""
     passes_tests: bool | None
-    """Found out only if there are violations."""
+    """Found out only if `check` has caught it."""
+
+    @property
+    def caught(self) -> bool:
+        """Whether `tacit check` ends with status 1."""
+        return self.violations > 0 or self.run_fails
 
 
 def measure(session: Session) -> Table:
     return Table(
         f"Mutants on lines that the tests reach, run on {DOCUMENTS} documents",
-        ["project", "mutants", "of those that change the output: break the spec",
-         "or fail", "or leave a line unchecked",
-         "break the spec but pass the project's tests"],
-        (row(session, name) for name in session.among(PARSERS)),
+        ["project", "mutants", "of those that change the output: caught", "break a line",
+         "of those whose run also passes: caught", "of all that are caught: pass the own tests"],
+        rows(session),
     )
 
 
-def row(session: Session, name: str) -> Sequence[str]:
-    verdicts = list(Trial(session, name).verdicts(session.scaled(MUTANTS_EACH)))
+def rows(session: Session) -> Iterator[Sequence[str]]:
+    names = session.among(PARSERS)
+    everything: list[Verdict] = []
+    for name in names:
+        verdicts = list(Trial(session, name).verdicts(session.scaled(MUTANTS_EACH)))
+        everything += verdicts
+        yield row(name, verdicts)
+    if len(names) > 1:
+        yield row("both", everything)
+
+
+def row(name: str, verdicts: Sequence[Verdict]) -> Sequence[str]:
     changing = [it for it in verdicts if it.changes_output]
-    caught = [it for it in verdicts if it.violations]
+    silent = [it for it in changing if not it.run_fails]
+    caught = [it for it in verdicts if it.caught]
     return [
         name,
         str(len(verdicts)),
+        share(sum(it.caught for it in changing), len(changing)),
         share(sum(it.violations > 0 for it in changing), len(changing)),
-        share(sum(it.violations > 0 or it.run_fails for it in changing), len(changing)),
-        share(
-            sum(it.violations > 0 or it.run_fails or it.loses_lines for it in changing),
-            len(changing),
-        ),
+        share(sum(it.caught for it in silent), len(silent)),
         share(sum(bool(it.passes_tests) for it in caught), len(caught)),
     ]
 
 
-def shell_lines(runs: Command) -> list[str]:
-    """For the RUNS that `Project.tests` gives."""
-    if runs[0] == "--each":
-        return Path(runs[1]).read_text().splitlines()
-    return [shell_line(["ctest", "--stop-on-failure", "--test-dir", runs[1]])]
-
-
 class Trial:
     def __init__(self, session: Session, name: str) -> None:
-        probed = replace(session.tacit.toolchain(FLAGS), name="tacit-mutants")
+        # An interrupted trial may have left a mutant in place, so both builds are fresh.
         covered = replace(clang((*FLAGS, "--coverage")), name="clang-mutants")
-        self.probed, self.native = (session.project(name, it) for it in (probed, covered))
-        # An interrupted trial may have left a mutant in place.
-        self.probed.build(fresh=True)
+        self.native = session.project(name, covered)
         self.native.build(fresh=True)
+        self.tests = OwnTests(self.native)
+
+        # As in the recipe for CI, the build records all that the spec names. At first it is empty.
+        recorded = session.scratch(f"mutants-{name}-recorded") / "tacit.spec"
+        recorded.write_text("tacit spec 1\n")
+        probed = session.tacit.toolchain((*FLAGS, f"--tacit-spec={recorded}"))
+        self.probed = session.project(name, replace(probed, name="tacit-mutants"))
+        self.probed.build(fresh=True)
         self.command = self.documents(self.probed)
         self.output = run(self.command).output
         self.spec = Spec.learned(session, f"mutants-{name}", ["--", *self.command])
-        report, _ = self.spec.check(["--", *self.command])
-        self.checked = report["checked"]
-        if report["violations"]:
+        recorded.write_bytes((self.spec.folder / "tacit.spec").read_bytes())
+        self.probed.compile()
+        if self.spec.check(["--", *self.command])[0]["violations"]:
             raise BenchError(f"{name} breaks its spec unmutated; see {self.spec.folder}")
 
     @staticmethod
@@ -91,39 +98,15 @@ class Trial:
         """One run over them all."""
         return [*LIMITS, *project.document_batch(DOCUMENTS, seed=1)]
 
-    def passes_tests(self) -> bool:
-        lines = shell_lines(self.native.tests())
-        self.forget_coverage()
-        return all(run([*LIMITS, "sh", "-c", it], check=False).status == 0 for it in lines)
-
-    def forget_coverage(self) -> None:
-        for counts in self.native.tree.rglob("*.gcda"):
-            counts.unlink()
-
-    def lines_reached(self) -> dict[str, set[int]]:
-        own = {it.name for glob in self.native.own_files for it in self.native.tree.glob(glob)}
-        reached: dict[str, set[int]] = defaultdict(set)
-        for counts in self.native.tree.rglob("*.gcda"):
-            listing = run(["llvm-cov-19", "gcov", "--stdout", counts], cwd=counts.parent).output
-            for part in listing.decode("latin-1").split("0:Source:")[1:]:
-                file = Path(part.split("\n", 1)[0]).name
-                if file in own and file.endswith(".c"):
-                    reached[file] |= set(map(int, re.findall(r"^ *\d+: *(\d+):", part, re.M)))
-        return reached
-
-    def candidates(self) -> list[Mutant]:
+    def candidates(self, seed: int) -> list[Mutant]:
         """On the lines that both the tests and the documents reach, in a seeded order."""
-        if not self.passes_tests():
-            raise BenchError(f"the tests in {self.native.tree} fail unmutated")
-        tested = self.lines_reached()
-        self.forget_coverage()
-        run(self.documents(self.native))
         mutants = [
             mutant
-            for file, lines in sorted(self.lines_reached().items())
-            for mutant in mutants_of(self.native.tree, file, lines & tested[file])
+            for file, lines in sorted(self.tests.lines_reached(self.documents(self.native)).items())
+            for mutant in mutants_of(self.native.tree, file, lines)
+            if self.tests.reaching(file, mutant.line)
         ]
-        Random(1).shuffle(mutants)
+        Random(seed).shuffle(mutants)
         return mutants
 
     def judge(self, mutant: Mutant) -> Verdict | None:
@@ -134,21 +117,18 @@ class Trial:
             except BenchError:
                 return None
             alone = run(self.command, check=False)
-            # Checking a mutant that hangs would take many times its limit.
-            patience = "10" if alone.cpu_seconds > CPU_SECONDS / 2 else "60"
-            report, _ = self.spec.check(["--timeout", patience, "--", *self.command])
-        violations, passes = len(report["violations"]), None
-        if violations:
-            with mutant.applied_in(self.native.tree):
-                passes = self.passes_tests()
+            report, _ = self.spec.check(["--", *self.command])
         fails = alone.status != 0
         changes = fails or alone.output != self.output
-        return Verdict(mutant, changes, fails, violations, report["checked"] < self.checked, passes)
+        verdict = Verdict(mutant, changes, fails, len(report["violations"]), None)
+        if not verdict.caught:
+            return verdict
+        with mutant.applied_in(self.native.tree):
+            return replace(verdict, passes_tests=self.tests.all_pass(mutant.file, mutant.line))
 
     def verdicts(self, count: int) -> Iterator[Verdict]:
         """Each is also written to verdicts.jsonl, beside the spec."""
-        judged = filter(None, map(self.judge, self.candidates()))
         with (self.spec.folder / "verdicts.jsonl").open("w") as log:
-            for _, verdict in zip(range(count), judged, strict=False):
+            for verdict in islice(filter(None, map(self.judge, self.candidates(SEED))), count):
                 print(json.dumps(asdict(verdict)), file=log, flush=True)
                 yield verdict
