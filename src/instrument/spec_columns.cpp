@@ -72,6 +72,7 @@ private:
   std::optional<NamedObject> locateName(const Expr& name);
   std::optional<NamedObject> firstElement(const Expr& pointer, Time time);
   WordReader number(const Expr& expr, Time time);
+  std::optional<std::uint64_t> strideOf(const Expr& expr, Time time);
 
   const SpecNames& names_;
   Subject& subject_;
@@ -203,6 +204,15 @@ std::optional<NamedObject> SpecPlanner::locate(const Expr& place, Time time) {
   return object;
 }
 
+/// The size of what `expr` points to, if it is a pointer.
+std::optional<std::uint64_t> SpecPlanner::strideOf(const Expr& expr, Time time) {
+  if (expr.isCall("old")) return strideOf(expr[0], Time::Entry);
+  const auto object = isVariableOrPart(expr) ? locate(expr, time) : std::nullopt;
+  const auto type = object ? scalarOf(object->type) : std::nullopt;
+  return type && type->isPointer() ? std::optional(std::max<std::uint64_t>(type->pointeeSize, 1))
+                                   : std::nullopt;
+}
+
 /// Null for what it cannot compute.
 WordReader SpecPlanner::number(const Expr& expr, Time time) {
   if (expr.isCall("old")) return number(expr[0], Time::Entry);
@@ -229,9 +239,13 @@ WordReader SpecPlanner::number(const Expr& expr, Time time) {
       llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Rem, Op::BitAnd}, expr.op());
   const WordReader right = left && isKnown ? number(expr[1], time) : nullptr;
   if (!right) return nullptr;
-  return [op = expr.op(), left, right](ProbeBuilder& builder, Value* columns) {
+  // An index such as `entry - table` counts elements. No other use of a pointer gives one.
+  const auto stride = strideOf(expr[0], time);
+  if (stride != strideOf(expr[1], time) || (stride && !expr.is(Op::Sub))) return nullptr;
+  return [op = expr.op(), left, right, stride](ProbeBuilder& builder, Value* columns) {
     Value* first = left(builder, columns);
-    return wordOperation(builder, op, first, right(builder, columns));
+    Value* result = wordOperation(builder, op, first, right(builder, columns));
+    return stride ? builder.CreateSDiv(result, builder.getInt64(*stride)) : result;
   };
 }
 
