@@ -1,27 +1,8 @@
 #include "check/placement.h"
 
-#include "spec/loop_shape.h"
-
 #include <algorithm>
 
 namespace tacit::check {
-namespace {
-
-/// `f(int b, int a)` may have its parameters reordered, or only their names.
-bool mayHaveExchangedNames(const spec::Subject& saved, const spec::Subject& present) {
-  return saved.parameters != present.parameters &&
-         std::ranges::is_permutation(saved.parameters, present.parameters);
-}
-
-std::string doubtOf(const spec::Entry& entry, const spec::Subject& subject, spec::Match::Fit fit,
-                    const spec::BoundLine& bound) {
-  if (fit == spec::Match::Fit::Retyped) return "the function's signature has changed";
-  if (mayHaveExchangedNames(entry.subject, subject)) return "the parameters have changed places";
-  if (spec::isRewritten(entry.subject.shape, subject.shape)) return "the loop has been rewritten";
-  return bound.guessed ? "one of its $values was found by its position alone" : "";
-}
-
-} // namespace
 
 std::size_t Placement::indexOf(const spec::Subject& subject) {
   const auto [entry, isNew] = subjectIndex_.try_emplace(subject, subjects_.size());
@@ -61,7 +42,9 @@ void Placement::addObligations(const model::Point& point, const model::TypeView*
       }
       const model::Role role = bound.invariant.role;
       const bool isOfExit = role == model::Role::Ensures || role == model::Role::Step;
-      const std::string doubt = doubtOf(entry, subjects_[subject], each->second.fit, bound);
+      const std::string doubt = each->second.fit == spec::Match::Fit::Retyped
+                                    ? "the function's signature has changed"
+                                    : bound.doubt;
       if (view ? view->onEntry : !isOfExit)
         obligations.push_back({{&entry, bound.line}, bound.invariant, true, subject, doubt});
       if (view ? view->onExit : isOfExit)

@@ -17,10 +17,11 @@ struct OwnFlag {
   std::string_view value;
 };
 
-constexpr std::array<OwnFlag, 5> kOwnFlags = {{{"--tacit-only", "GLOB"},
+constexpr std::array<OwnFlag, 6> kOwnFlags = {{{"--tacit-only", "GLOB"},
                                                {"--tacit-skip", "GLOB"},
                                                {"--tacit-spec", "SPEC"},
                                                {"--tacit-enforce", "SPEC"},
+                                               {"--tacit-checks", "all|functions|loops"},
                                                {"--tacit-left-out", "FILE"}}};
 
 // Lists of words, each with a space on both sides.
@@ -73,6 +74,12 @@ std::string passOption(const std::string& flag) {
   if (equals + 1 >= flag.size() || flag.find('\n') != std::string::npos)
     throw Error(name + " needs a value on one line; write " + name + "=" +
                 std::string(known->value));
+  const std::string choices = '|' + std::string(known->value) + '|';
+  const std::string value = flag.substr(equals + 1);
+  if (known->value.find('|') != std::string_view::npos &&
+      (value.find('|') != std::string::npos ||
+       choices.find('|' + value + '|') == std::string::npos))
+    throw Error("unknown value in " + flag + "; write " + name + "=" + std::string(known->value));
   return flag.substr(kOwnPrefix.size());
 }
 

@@ -106,11 +106,6 @@ private:
   AllocaInst* reported_;
 };
 
-bool needsInternals(const model::Invariant& invariant) {
-  return invariant.holds.contains(Op::Internal) ||
-         (invariant.when && invariant.when->contains(Op::Internal));
-}
-
 CheckLabel labelOf(const spec::Spec& spec, const SpecLine& line, bool atExit) {
   std::string claim = spec::claimText(*line.line);
   if (line.entry->subject.kind == model::Contract::Kind::Type)
@@ -140,50 +135,106 @@ void removeAbandonedCode(Function& function) {
   llvm::EliminateUnreachableBlocks(function);
 }
 
-} // namespace
+class FunctionChecker {
+public:
+  FunctionChecker(const Enforcement& enforcement, Function& function, const Variables& variables)
+      : enforcement_(enforcement), function_(function), variables_(variables),
+        effects_(enforcement.module.effects.of(function)),
+        writtenThrough_(parametersWrittenThrough(function, variables)),
+        end_(unifyReturns(function)), result_(end_ == nullptr ? nullptr : storeResult(*end_)),
+        entry_(function.getEntryBlock().getTerminator()) {}
 
-std::map<const spec::Line*, std::string> addChecks(const Enforcement& enforcement,
-                                                   Function& function, const model::Point& point,
-                                                   std::span<const SpecLine> lines) {
-  splitPrologue(function);
-  const Variables variables(function, enforcement.module.types);
-  auto writtenThrough = parametersWrittenThrough(function, variables);
-  llvm::ReturnInst* end = unifyReturns(function);
-  Value* result = end == nullptr ? nullptr : storeResult(*end);
-  CheckSite entry(function.getEntryBlock().getTerminator());
-  const auto exit = end == nullptr ? nullptr : std::make_unique<CheckSite>(end);
-  const CheckedFunction target{.point = point,
-                               .function = function,
-                               .variables = variables,
-                               .names = enforcement.names,
-                               .runtime = enforcement.runtime,
-                               .entry = entry.code(),
-                               .exit = exit ? &exit->code() : nullptr,
-                               .result = result,
-                               .effects = enforcement.module.effects.of(function),
-                               .writtenThrough = std::move(writtenThrough)};
-  Lowering lowering(target);
-  std::map<const spec::Line*, std::string> leftOut;
-  const auto fill = [&](CheckSite& site, bool atExit) {
+  void checkCalls(const PointLines& own, const KeptInternals& internals) {
+    const auto exit = end_ == nullptr ? nullptr : std::make_unique<CheckSite>(end_);
+    fill(own, internals, entry_, exit.get(), nullptr);
+  }
+
+  void checkIterations(const PointLines& own, const KeptInternals& internals,
+                       const CheckedLoop& loop) {
+    CheckSite repeat(loop.repeat);
+    CheckSite head(startOf(loop.head));
+    fill(own, internals, head, &repeat, &loop);
+  }
+
+  LeftOutLines finish() && {
+    removeAbandonedCode(function_);
+    dropPromises(function_);
+    return std::move(leftOut_);
+  }
+
+private:
+  void fill(const PointLines& own, const KeptInternals& internals, CheckSite& start, CheckSite* end,
+            const CheckedLoop* loop) {
+    const CheckedPoint target{.point = own.point,
+                              .function = function_,
+                              .variables = variables_,
+                              .names = enforcement_.names,
+                              .runtime = enforcement_.runtime,
+                              .entry = start.code(),
+                              .exit = end != nullptr ? &end->code() : nullptr,
+                              .result = loop != nullptr ? nullptr : result_,
+                              .effects = loop != nullptr ? loop->effects : effects_,
+                              .writtenThrough = loop != nullptr ? std::nullopt : writtenThrough_,
+                              .internals = internals,
+                              .loop = loop,
+                              .callEntry = entry_.code(),
+                              .callMayFree = effects_.mayFree()};
+    Lowering lowering(target);
+    internals.forget(start.code());
+    addLines(lowering, own.lines, start, /*atExit=*/false);
+    if (end != nullptr) {
+      addLines(lowering, own.lines, *end, /*atExit=*/true);
+      end->close();
+    }
+    start.close();
+  }
+
+  void addLines(Lowering& lowering, std::span<const SpecLine> lines, CheckSite& site, bool atExit) {
     for (const SpecLine& line : lines) try {
         if (!(atExit ? line.onExit : line.onEntry)) continue;
         if (!line.doubt.empty()) throw LeftOut(line.doubt);
-        if (needsInternals(line.invariant)) throw LeftOut("it needs a value from inside the call");
-        site.add(lowering, line, labelOf(enforcement.spec, line, atExit), atExit);
+        site.add(lowering, line, labelOf(enforcement_.spec, line, atExit), atExit);
       } catch (const LeftOut& reason) {
-        leftOut.emplace(line.line, reason.what());
+        leftOut_.emplace(line.line, reason.what());
       }
     site.endChecks();
-  };
-  fill(entry, false);
-  if (exit) {
-    fill(*exit, true);
-    exit->close();
   }
-  entry.close();
-  removeAbandonedCode(function);
-  dropPromises(function);
-  return leftOut;
+
+  const Enforcement& enforcement_;
+  Function& function_;
+  const Variables& variables_;
+  const Effects& effects_;
+  std::optional<std::vector<Expr>> writtenThrough_;
+  llvm::ReturnInst* end_;
+  Value* result_;
+  CheckSite entry_;
+  LeftOutLines leftOut_;
+};
+
+} // namespace
+
+LeftOutLines addChecks(const Enforcement& enforcement, Function& function,
+                       std::span<const PointLines> points, Interior* interior) {
+  if (interior == nullptr) {
+    splitPrologue(function);
+    const Variables variables(function, enforcement.module.types);
+    FunctionChecker checker(enforcement, function, variables);
+    checker.checkCalls(points.front(), {});
+    return std::move(checker).finish();
+  }
+  // Checks split blocks and replace returns, so all that refers to those comes first.
+  std::map<std::uint32_t, CheckedLoop> loops;
+  for (const PointLines& each : points.subspan(1))
+    if (!each.lines.empty()) loops.emplace(each.point.ordinal, interior->loop(each.point.ordinal));
+  std::vector<KeptInternals> internals;
+  for (const PointLines& each : points)
+    internals.emplace_back(interior->draft(each.point.ordinal), each.lines);
+
+  FunctionChecker checker(enforcement, function, interior->variables());
+  checker.checkCalls(points.front(), internals.front());
+  for (const auto& [ordinal, loop] : loops)
+    checker.checkIterations(points[ordinal], internals[ordinal], loop);
+  return std::move(checker).finish();
 }
 
 } // namespace tacit::instrument

@@ -13,8 +13,8 @@ constexpr std::uint32_t kMostLoweringSteps = 8000;
 
 bool isLeaf(const Expr& expr) {
   return expr.is(Op::Name) || expr.is(Op::Deref) || expr.is(Op::Member) || expr.is(Op::Index) ||
-         expr.is(Op::AddressOf) || expr.isCall("len") || expr.isCall("strlen") ||
-         expr.isCall("strcmp");
+         expr.is(Op::Internal) || expr.is(Op::AddressOf) || expr.isCall("len") ||
+         expr.isCall("strlen") || expr.isCall("strcmp");
 }
 
 bool isLogical(const Expr& expr) {
@@ -28,7 +28,8 @@ bool startsAtResult(const Expr& place) {
 /// Whether it is a variable or lies one step from one, so that it is cheap to read in any case.
 bool isShallow(const Expr& place) {
   if (place.is(Op::Member)) return isShallow(place[0]);
-  return place.is(Op::Name) || (place.is(Op::Deref) && place[0].is(Op::Name));
+  return place.is(Op::Name) || place.is(Op::Internal) ||
+         (place.is(Op::Deref) && place[0].is(Op::Name));
 }
 
 bool isCheapToEvaluate(const Expr& expr) {
@@ -57,13 +58,23 @@ void Lowering::check(const model::Invariant& invariant, const CheckLabel& label,
     if (invariant.when) requireGuard(*invariant.when, next);
     test(invariant.holds, false, next, Odds::Unlikely);
   }
-  for (const Variable* parameter : target_.variables.parameters()) {
-    const Expr name = model::name(parameter->name);
-    if (invariant.when && invariant.when->contains(name) && parameterNamed(name) == parameter &&
-        parameter->scalar && !isReference(parameter->type))
-      witnesses_.show(code(), model::print(name), parameterValue(*parameter));
-  }
+  if (invariant.when) showGuardsVariables(*invariant.when);
   witnesses_.report(code(), label);
+}
+
+/// Most of a guard is evaluated ahead of its check, where there is no report to add to.
+void Lowering::showGuardsVariables(const Expr& guard) {
+  const llvm::SaveAndRestore time(context_.isOld, isAtExit());
+  const auto show = [&](const Variable& variable) {
+    const Expr name = model::name(variable.name);
+    if (guard.contains(name) && variable.scalar && !isReference(variable.type) &&
+        (parameterNamed(name) == &variable || localNamed(name) == &variable))
+      leafValue(name, /*isShown=*/true);
+  };
+  if (target_.loop == nullptr)
+    for (const Variable* parameter : target_.variables.parameters()) show(*parameter);
+  else
+    for (const auto& [name, variable] : target_.loop->variables) show(*variable);
 }
 
 /// A costly guard about memory that the call leaves alone can wait until the claim has failed.
@@ -89,7 +100,9 @@ void Lowering::requireGuard(const Expr& guard, BasicBlock* next) {
   if (!isAtExit()) return test(guard, true, next);
   std::vector<Expr> early;
   addConjuncts(guard, early);
-  const auto isLate = [](const Expr& part) { return part.contains(model::returned()); };
+  const auto isLate = [](const Expr& part) {
+    return part.contains(model::returned()) || part.contains(Op::Internal);
+  };
   const auto late = llvm::to_vector(llvm::make_filter_range(early, isLate));
   std::erase_if(early, isLate);
   if (!early.empty()) context_.isNeeded = heldOnEntry(model::conjunction(early));
@@ -133,8 +146,8 @@ Lowering::Kept Lowering::evaluateOnEntry(Value* isNeeded, llvm::function_ref<Qua
 }
 
 Quantity Lowering::kept(const Expr& leaf) {
-  if (leaf.contains(model::returned()))
-    throw LeftOut("it needs " + model::print(leaf) + " on entry, when the result is not known");
+  if (leaf.contains(model::returned()) || leaf.contains(Op::Internal))
+    throw LeftOut("it needs " + model::print(leaf) + " on entry, when its place is not known");
   for (const auto& [variable, value] : context_.bound)
     if (leaf.contains(variable)) throw LeftOut("it needs the elements of an array as they were");
   const std::pair key(isShallow(leaf) ? code().getTrue() : context_.isNeeded, leaf);
@@ -227,6 +240,8 @@ Quantity Lowering::valueOf(const Expr& expr, bool isShown) {
   if (isLogical(expr)) return integerQuantity(code(), truthOf(expr), false);
   if (expr.isCall("min") || expr.isCall("max")) return extremum(expr);
   if (expr.isCall("old")) {
+    if (target_.loop != nullptr && (context_.isOld || !isAtExit()))
+      return argumentOfCall(expr[0], isShown);
     const llvm::SaveAndRestore time(context_.isOld, true);
     return valueOf(expr[0], isShown);
   }
@@ -258,6 +273,9 @@ Quantity Lowering::leafValue(const Expr& leaf, bool isShown) {
   Quantity quantity;
   if (bound != context_.bound.rend()) {
     quantity = bound->second;
+  } else if (leaf.is(Op::Internal)) {
+    if (!isAtExit()) throw LeftOut("it needs " + model::print(leaf) + " before the code has it");
+    quantity = target_.internals.read(code(), leaf);
   } else if (parameter != nullptr && parameter->scalar && !isReference(parameter->type)) {
     quantity = parameterValue(*parameter);
   } else if (isAtExit() && !startsAtResult(leaf) && (context_.isOld || isByValue(leaf))) {

@@ -1,6 +1,7 @@
-// Turns the expressions of a spec into code at the entry and the exit of one function.
+// Turns the expressions of a spec into code at the start and the end of a call or an iteration.
 #pragma once
 
+#include "instrument/check_interior.h"
 #include "instrument/check_witnesses.h"
 #include "instrument/runtime.h"
 #include "instrument/spec_names.h"
@@ -9,8 +10,9 @@
 
 namespace tacit::instrument {
 
-/// A function that has been given one entry and one exit to write checks at.
-struct CheckedFunction {
+/// A function or loop that has been given one entry and one exit to write checks at. Those of a
+/// loop are its head and its jump back.
+struct CheckedPoint {
   const model::Point& point;
   Function& function;
   const Variables& variables;
@@ -24,12 +26,18 @@ struct CheckedFunction {
   const Effects& effects;
   /// The parameters that the function stores through, if it has no other way to write far memory.
   std::optional<std::vector<Expr>> writtenThrough;
+  const KeptInternals& internals;
+  /// Null for a function.
+  const CheckedLoop* loop = nullptr;
+  /// The entry of the function, and whether the call may free memory.
+  CheckCode& callEntry;
+  bool callMayFree = false;
 };
 
 /// Every method throws `LeftOut` for what it cannot express.
 class Lowering {
 public:
-  explicit Lowering(const CheckedFunction& target) : target_(target), witnesses_(target.point) {}
+  explicit Lowering(const CheckedPoint& target) : target_(target), witnesses_(target.point) {}
 
   /// Writes code that goes on only if the invariant is sure to be broken, and reports that.
   /// Otherwise it jumps to `next`.
@@ -72,6 +80,7 @@ private:
   bool isAtExit() const { return context_.code != &target_.entry; }
 
   // check_lowering.cpp
+  void showGuardsVariables(const Expr& guard);
   bool testGuardLast(const Expr& guard, const Expr& claim, BasicBlock* next);
   void requireGuard(const Expr& guard, BasicBlock* next);
   Value* heldOnEntry(const Expr& guard);
@@ -89,13 +98,16 @@ private:
 
   // check_places.cpp
   const Variable* parameterNamed(const Expr& name) const;
+  const Variable* localNamed(const Expr& name) const;
   bool isByValue(const Expr& place) const;
   Quantity parameterValue(const Variable& parameter);
+  Quantity argumentOfCall(const Expr& name, bool isShown);
   Quantity readLeaf(const Expr& leaf);
   Quantity stringFunction(const Expr& call);
   Quantity pointerOf(const Expr& expr);
   Location locate(const Expr& place);
   Location locateName(const Expr& name);
+  Location locateVariable(const Quantity& storage);
   Location locateResult();
   Location locateElement(const Expr& pointer, const Expr& index);
   Location memberOf(Location object, const std::string& name);
@@ -108,7 +120,7 @@ private:
   void requireUnwritten(const AliasClass& memory) const;
   void dependOn(const Quantity& pointer, std::uint64_t offset);
 
-  const CheckedFunction& target_;
+  const CheckedPoint& target_;
   Witnesses witnesses_;
   Context context_;
   /// Bounds the code of one line, since a condition that is used as a number is written twice.

@@ -25,12 +25,22 @@ Quantity scalarQuantity(CheckCode& code, Value* raw, const model::Type& type, un
 } // namespace
 
 const Variable* Lowering::parameterNamed(const Expr& name) const {
-  if (!name.is(Op::Name)) return nullptr;
+  if (!name.is(Op::Name) || localNamed(name) != nullptr) return nullptr;
   for (const Variable* parameter : target_.variables.parameters())
     if (!parameter->isHidden() && parameter->name == name.text())
       // In a lambda, `this` means the captured one.
       return parameter->isThis() && isClosure(pointeeOf(parameter->type)) ? nullptr : parameter;
   return nullptr;
+}
+
+/// At a loop, a parameter is a variable like any other, unless it cannot change.
+const Variable* Lowering::localNamed(const Expr& name) const {
+  if (target_.loop == nullptr || !name.is(Op::Name)) return nullptr;
+  const auto found = target_.loop->variables.find(name.text());
+  if (found == target_.loop->variables.end()) return nullptr;
+  const Variable& variable = *found->second;
+  const bool isFixed = variable.isThis() || (variable.isParameter() && isReference(variable.type));
+  return isFixed ? nullptr : &variable;
 }
 
 bool Lowering::isByValue(const Expr& place) const {
@@ -52,6 +62,23 @@ Quantity Lowering::parameterValue(const Variable& parameter) {
   return known->second = {.value = raw, .pointee = pointeeOf(parameter.type)};
 }
 
+/// For a loop's `old(n)`, which looks back to the entry of its function.
+Quantity Lowering::argumentOfCall(const Expr& name, bool isShown) {
+  const Variable* parameter = localNamed(name);
+  Value* given = parameter != nullptr && parameter->isParameter() && parameter->scalar
+                     ? parameter->entryValue()
+                     : nullptr;
+  if (given == nullptr)
+    throw LeftOut("it needs " + model::print(name) + " as it was before the loop");
+  const Quantity value =
+      given->getType()->isPointerTy()
+          ? Quantity{.value = given, .pointee = pointeeOf(parameter->type)}
+          : scalarQuantity(code(), given, parameter->scalar.value_or(model::Type{}), 0);
+  const Expr label = isAtExit() ? model::old(model::old(name)) : model::old(name);
+  if (isShown && !context_.isAhead) witnesses_.show(code(), model::print(label), value);
+  return value;
+}
+
 Quantity Lowering::readLeaf(const Expr& leaf) {
   if (leaf.isCall("strlen") || leaf.isCall("strcmp")) return stringFunction(leaf);
   if (leaf.isCall("len")) {
@@ -66,7 +93,7 @@ Quantity Lowering::readLeaf(const Expr& leaf) {
                 code().offset(object.base.value, static_cast<std::int64_t>(object.bitOffset / 8)),
             .pointee = object.type};
   }
-  if (leaf.is(Op::Name) && parameterNamed(leaf) == nullptr &&
+  if (leaf.is(Op::Name) && parameterNamed(leaf) == nullptr && localNamed(leaf) == nullptr &&
       target_.names.global(leaf.text(), target_.function) == nullptr)
     if (const auto value = target_.names.enumerator(leaf.text()))
       return constantQuantity(code(), *value);
@@ -130,6 +157,8 @@ Lowering::Location Lowering::locate(const Expr& place) {
 
 Lowering::Location Lowering::locateName(const Expr& name) {
   if (name == model::returned()) return locateResult();
+  if (const Variable* local = localNamed(name))
+    return locateVariable(variableAt(local->storage, local->type));
   if (const Variable* parameter = parameterNamed(name)) {
     if (isReference(parameter->type) && parameter->scalar)
       return targetOf(parameterValue(*parameter));
@@ -147,6 +176,10 @@ Lowering::Location Lowering::locateName(const Expr& name) {
   Quantity storage = variableAt(global, target_.names.typeOf(*global));
   if (global->isThreadLocal()) storage.value = code().CreateThreadLocalAddress(global);
   storage.isSafe = !global->hasExternalWeakLinkage();
+  return locateVariable(storage);
+}
+
+Lowering::Location Lowering::locateVariable(const Quantity& storage) {
   const Location object = targetOf(storage);
   return isReference(object.type) ? targetOf(readPointer(object, 0, pointeeOf(object.type)))
                                   : object;
@@ -156,9 +189,7 @@ Lowering::Location Lowering::locateResult() {
   if (!isAtExit() || target_.result == nullptr) throw LeftOut("there is no result to read here");
   Quantity storage = variableAt(target_.result, resultTypeOf(target_.function));
   storage.isFromResult = true;
-  const Location object = targetOf(storage);
-  return isReference(object.type) ? targetOf(readPointer(object, 0, pointeeOf(object.type)))
-                                  : object;
+  return locateVariable(storage);
 }
 
 Lowering::Location Lowering::locateElement(const Expr& pointer, const Expr& index) {
@@ -290,9 +321,10 @@ void Lowering::requireUnwritten(const AliasClass& memory) const {
 }
 
 void Lowering::dependOn(const Quantity& pointer, std::uint64_t offset) {
-  if (!isAtExit() || !target_.effects.mayFree() || pointer.isSafe || pointer.isFromResult) return;
+  const bool isInCall = isAtExit() || (target_.loop != nullptr && !context_.isAhead);
+  if (!isInCall || !target_.callMayFree || pointer.isSafe || pointer.isFromResult) return;
   if (freesAtEntry_ == nullptr) {
-    ProbeBuilder head(target_.entry.head());
+    ProbeBuilder head(target_.callEntry.head());
     llvm::Type* counter = head.getPtrTy(kThreadSegment);
     Value* place = target_.function.getParent()->getOrInsertGlobal("__tacit_frees_offset", counter);
     freesAtEntry_ = head.CreateLoad(head.getInt64Ty(), head.CreateLoad(counter, place));

@@ -3,11 +3,8 @@
 #include "base/text.h"
 #include "instrument/check_function.h"
 #include "instrument/clone.h"
-#include "instrument/describe.h"
 #include "instrument/eligibility.h"
-#include "instrument/prepare.h"
 #include "instrument/probes.h"
-#include "spec/match.h"
 #include "spec/text.h"
 
 #include <llvm/IR/Verifier.h>
@@ -29,10 +26,15 @@ public:
   void run();
 
 private:
-  model::Point pointOf(Function& function);
-  void enforce(Function& function, const model::Point& point, std::span<const SpecLine> lines);
-  void list(const spec::Line& line, const model::Point& point, const std::string& reason);
-  void listLoops(const model::Point& point, std::span<const SpecLine> lines);
+  struct Task {
+    Function* function = nullptr;
+    std::vector<PointLines> points;
+    std::unique_ptr<Interior> interior;
+  };
+
+  std::vector<model::Point> pointsOf(Function& function);
+  std::vector<Task> plan(llvm::ArrayRef<Function*> functions);
+  void enforce(const Task& task);
   void addStarter();
   void writeList() const;
 
@@ -45,52 +47,50 @@ private:
   std::set<std::pair<std::uint32_t, std::string>> leftOut_;
 };
 
-/// The function as `tacit learn` saw it, which tells what types it is an operation of.
-model::Point Enforcer::pointOf(Function& function) {
+/// The function and its loops as `tacit learn` saw them, by ordinal.
+std::vector<model::Point> Enforcer::pointsOf(Function& function) {
   Function& clone = cloneFunction(function);
-  splitPrologue(clone);
-  expandLibraryCalls(clone, facts_.library);
-  separateEdges(clone);
-  Subject subject(facts_, function, clone);
-  model::Point heading = headingOf(subject);
-  if (const unsigned count = ++identities_[heading.identity()]; count > 1)
-    heading.signature += " #" + std::to_string(count);
-  model::Point point =
-      describe(subject, heading, !function.callsFunctionThatReturnsTwice()).back().point;
+  std::vector<model::Point> points = Interior(facts_, function, clone).points();
   eraseClone(clone);
-  return point;
+  if (const unsigned count = ++identities_[points.front().identity()]; count > 1)
+    for (model::Point& point : points) point.signature += " #" + std::to_string(count);
+  return points;
 }
 
-void Enforcer::list(const spec::Line& line, const model::Point& point, const std::string& reason) {
-  leftOut_.emplace(line.source.line, "not enforced in " + point.name + ": " + reason);
-}
-
-void Enforcer::listLoops(const model::Point& point, std::span<const SpecLine> lines) {
-  const auto isOwner = [&](const spec::Subject& loop) {
-    return (spec::currentName(spec_, loop.name) == point.name &&
-            StringRef(point.file).ends_with(loop.file)) ||
-           llvm::any_of(lines, [&](const SpecLine& line) {
-             const spec::Subject& owner = line.entry->subject;
-             return std::tie(owner.name, owner.file) == std::tie(loop.name, loop.file);
-           });
-  };
-  for (const spec::Entry& entry : spec_.entries) {
-    if (entry.subject.kind != model::Contract::Kind::Loop || !isOwner(entry.subject)) continue;
-    for (const spec::Line& line : entry.lines)
-      if (line.origin != spec::Line::Origin::Rejected) list(line, point, "it is about a loop");
+/// Only the functions that have lines.
+std::vector<Enforcer::Task> Enforcer::plan(llvm::ArrayRef<Function*> functions) {
+  std::vector<Function*> wanted;
+  std::vector<model::Point> points;
+  for (Function* function : functions) {
+    if (!isWanted(*function, facts_) || obstacleIn(*function)) continue;
+    wanted.push_back(function);
+    llvm::append_range(points, pointsOf(*function));
   }
+  auto lines = linesOf(spec_, points);
+  std::vector<Task> tasks;
+  for (const auto& [point, own] : llvm::zip(points, lines)) {
+    if (point.ordinal == 0) tasks.push_back({.function = wanted[tasks.size()]});
+    if (!(point.ordinal == 0 ? facts_.options.checksFunctions : facts_.options.checksLoops))
+      own.clear();
+    tasks.back().points.push_back({std::move(point), std::move(own)});
+  }
+  std::erase_if(tasks, [](const Task& task) {
+    return llvm::all_of(task.points, [](const PointLines& each) { return each.lines.empty(); });
+  });
+  for (Task& task : tasks)
+    if (llvm::any_of(task.points, [](const auto& p) { return needsInterior(p.point, p.lines); }))
+      task.interior = std::make_unique<Interior>(facts_, *task.function, *task.function);
+  return tasks;
 }
 
-void Enforcer::enforce(Function& function, const model::Point& point,
-                       std::span<const SpecLine> lines) {
-  if (!facts_.options.leftOutList.empty()) listLoops(point, lines);
-  if (lines.empty()) return;
-  for (const auto& [line, reason] :
-       addChecks({spec_, facts_, names_, runtime_}, function, point, lines))
-    list(*line, point, reason);
+void Enforcer::enforce(const Task& task) {
+  const std::string& name = task.points.front().point.name;
+  for (const auto& [line, reason] : addChecks({spec_, facts_, names_, runtime_}, *task.function,
+                                              task.points, task.interior.get()))
+    leftOut_.emplace(line->source.line, ("not enforced in " + name + ": ").append(reason));
   std::string fault;
-  if (llvm::raw_string_ostream out(fault); llvm::verifyFunction(function, &out))
-    throw Error("the checks of " + point.name + " came out wrong, which is a bug in Tacit (" +
+  if (llvm::raw_string_ostream out(fault); llvm::verifyFunction(*task.function, &out))
+    throw Error("the checks of " + name + " came out wrong, which is a bug in Tacit (" +
                 StringRef(fault).split('\n').first.str() + "); pass it over with --tacit-skip");
 }
 
@@ -125,16 +125,7 @@ void Enforcer::writeList() const {
 
 void Enforcer::run() {
   const auto all = llvm::to_vector(llvm::make_pointer_range(module_));
-  std::vector<Function*> functions;
-  std::vector<model::Point> points;
-  for (Function* function : all) {
-    if (!isWanted(*function, facts_) || obstacleIn(*function)) continue;
-    functions.push_back(function);
-    points.push_back(pointOf(*function));
-  }
-  const auto lines = linesOf(spec_, points);
-  for (const auto& [function, point, own] : llvm::zip(functions, points, lines))
-    enforce(*function, point, own);
+  for (const Task& task : plan(all)) enforce(task);
   for (Function* function : all) reportFrees(runtime_, *function);
   addStarter();
   writeList();

@@ -9,4 +9,7 @@ namespace tacit::instrument {
 void planFunctionColumns(Subject& subject, Draft& draft);
 void planLoopColumns(Subject& subject, Draft& draft);
 
+/// `variable` must have a declaration.
+bool isInScope(const Variable& variable, const llvm::DILocation* location);
+
 } // namespace tacit::instrument

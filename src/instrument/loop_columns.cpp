@@ -9,12 +9,6 @@ namespace {
 constexpr std::size_t kMostVariables = 14;
 constexpr std::size_t kMostLoopCells = 6;
 
-bool isInScope(const Variable& variable, const llvm::DILocation* location) {
-  const llvm::DIScope* scope = location == nullptr ? nullptr : location->getScope();
-  while (scope != nullptr && scope != variable.declaration->getScope()) scope = scope->getScope();
-  return scope != nullptr;
-}
-
 bool isCompared(const Value* value) {
   return llvm::any_of(value->users(), [](const llvm::User* user) {
     return isa<llvm::CmpInst>(user) || (isa<llvm::CastInst>(user) && isCompared(user));
@@ -186,6 +180,12 @@ void LoopPlanner::addCells(Value* root, std::vector<Cell> cells) {
 }
 
 } // namespace
+
+bool isInScope(const Variable& variable, const llvm::DILocation* location) {
+  const llvm::DIScope* scope = location == nullptr ? nullptr : location->getScope();
+  while (scope != nullptr && scope != variable.declaration->getScope()) scope = scope->getScope();
+  return scope != nullptr;
+}
 
 void planLoopColumns(Subject& subject, Draft& draft) {
   LoopPlanner planner(subject, draft);

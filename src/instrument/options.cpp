@@ -31,6 +31,8 @@ Options Options::parse(std::string_view text) {
     if (name == "only") options.only.push_back(value);
     if (name == "skip") options.skip.push_back(value);
     if (name == "enforce") options.enforcedSpec = value;
+    if (name == "checks") options.checksFunctions = value != "loops";
+    if (name == "checks") options.checksLoops = value != "functions";
     if (name == "left-out") options.leftOutList = value;
     if (name == "spec") options.recordedSpec = value;
     if (name == "debug" && value != "full")

@@ -20,6 +20,9 @@ struct Options {
   std::string enforcedSpec;
   std::string leftOutList;
   std::string recordedSpec;
+  /// Which lines of the enforced spec to compile in. Those of types go with those of functions.
+  bool checksFunctions = true;
+  bool checksLoops = true;
   /// How much to keep once the pass is done with it.
   DebugInfo debugInfo = DebugInfo::Full;
 

@@ -1,4 +1,4 @@
-// The lines of a spec that apply to the functions of one translation unit.
+// The lines of a spec that apply to the functions and loops of one translation unit.
 #pragma once
 
 #include "spec/spec.h"
@@ -18,8 +18,8 @@ struct SpecLine {
   std::string doubt;
 };
 
-/// For each of the functions, its own lines and those of the types that it is an operation of.
+/// For each of the points, its own lines and those of the types that it is an operation of.
 std::vector<std::vector<SpecLine>> linesOf(const spec::Spec& spec,
-                                           std::span<const model::Point> functions);
+                                           std::span<const model::Point> points);
 
 } // namespace tacit::instrument

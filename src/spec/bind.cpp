@@ -3,9 +3,11 @@
 #include "base/text.h"
 #include "model/syntax.h"
 #include "spec/carry.h"
+#include "spec/loop_shape.h"
 #include "spec/match.h"
 #include "spec/substitution.h"
 
+#include <algorithm>
 #include <set>
 
 namespace tacit::spec {
@@ -110,6 +112,20 @@ Substitution constantsFor(const Entry& entry, const Vocabulary& vocabulary) {
   return substitution;
 }
 
+/// `f(int b, int a)` may have its parameters reordered, or only their names.
+bool mayHaveExchangedNames(const Subject& saved, const Subject& present) {
+  return saved.parameters != present.parameters &&
+         std::ranges::is_permutation(saved.parameters, present.parameters);
+}
+
+std::string doubtAbout(const Line& line, const Entry& entry, const Entry& target) {
+  if (mayHaveExchangedNames(entry.subject, target.subject))
+    return "the parameters have changed places";
+  if (isRewritten(entry.subject.shape, target.subject.shape)) return "the loop has been rewritten";
+  return restsOnAGuess(line, entry, target) ? "one of its $values was found by its position alone"
+                                            : "";
+}
+
 } // namespace
 
 std::vector<BoundLine> bind(const Spec& spec, const Entry& entry, const model::Point& point,
@@ -131,7 +147,7 @@ std::vector<BoundLine> bind(const Spec& spec, const Entry& entry, const model::P
                      .invariant = {.role = line.role, .when = line.when, .holds = line.holds},
                      .unknownName = std::move(unknownName),
                      .problem = std::move(problem),
-                     .guessed = restsOnAGuess(entry.lines[i], entry, target)});
+                     .doubt = doubtAbout(entry.lines[i], entry, target)});
   }
   return bound;
 }

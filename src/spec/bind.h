@@ -16,8 +16,8 @@ struct BoundLine {
   std::string unknownName;
   /// Why that leaves the line unchecked, with the nearest known name.
   std::string problem;
-  /// Whether a `$name` was found by nearness alone, so that a violation may be a false alarm.
-  bool guessed = false;
+  /// Why the line may not be meant for this code, so that a violation may be a false alarm.
+  std::string doubt;
 };
 
 /// The lines that are not rejected. For a type's entry, `view` is one of the point's, and its
