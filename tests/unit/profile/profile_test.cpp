@@ -360,7 +360,8 @@ TEST(Parts, ComeBackOnceEachThroughMergesAndCompaction) {
     Writer writer(root / "a", Writer::Mode::Add);
     std::vector<summary::Recording> recordings = record({});
     written.push_back(std::to_string(save));
-    const std::vector<Part> parts = {{Section::Paths, recordings.front().build, written.back()}};
+    const std::vector<Part> parts = {
+        {.section = Section::Paths, .build = recordings.front().build, .bytes = written.back()}};
     writer.add(std::move(recordings), parts);
     writer.finish();
     if (save % 7 == 5) merge(std::vector{root / "a"}, root / "b");
