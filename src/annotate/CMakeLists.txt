@@ -3,7 +3,7 @@ find_path(TACIT_LIBCLANG_HEADERS clang-c/Index.h HINTS /usr/lib/llvm-19/include 
 find_library(TACIT_LIBCLANG libclang-19.so.19 HINTS /usr/lib/llvm-19/lib REQUIRED)
 find_program(TACIT_CLANG clang-19 REQUIRED)
 
-tacit_library(annotate PUBLIC tacit_spec PRIVATE ${CMAKE_DL_LIBS})
+tacit_library(annotate PUBLIC tacit_spec PRIVATE tacit_logic ${CMAKE_DL_LIBS})
 target_include_directories(tacit_annotate SYSTEM PRIVATE ${TACIT_LIBCLANG_HEADERS})
 target_compile_definitions(tacit_annotate PRIVATE TACIT_LIBCLANG="${TACIT_LIBCLANG}"
                                                   TACIT_COMPILER="${TACIT_CLANG}")

@@ -1,5 +1,6 @@
 #include "annotate/annotate.h"
 
+#include "annotate/acsl.h"
 #include "annotate/flags.h"
 #include "annotate/function_writer.h"
 #include "annotate/reader.h"
@@ -121,7 +122,7 @@ private:
 } // namespace
 
 std::vector<AnnotatedFile> annotated(const spec::Spec& spec, std::span<const std::string> paths,
-                                     const Compilation& compilation) {
+                                     const Compilation& compilation, Notation notation) {
   std::vector<AnnotatedFile> files;
   Overlay originals;
   Overlay overlay;
@@ -136,11 +137,16 @@ std::vector<AnnotatedFile> annotated(const spec::Spec& spec, std::span<const std
     std::vector<Outline> outlines;
     for (const AnnotatedFile& file : files) {
       const std::string path = absolutePath(file.path);
-      outlines.push_back(readOutline(path, flagsFor(path, compilation), overlay));
+      outlines.push_back(
+          readOutline(path, flagsFor(path, compilation), overlay, notation == Notation::Acsl));
     }
-    const Program program(outlines);
-    for (std::size_t i = 0; i < files.size(); ++i)
-      FileWriter(spec, outlines[i], program).complete(files[i], overlay);
+    if (notation == Notation::Acsl) {
+      writeAcsl(spec, outlines, files);
+    } else {
+      const Program program(outlines);
+      for (std::size_t i = 0; i < files.size(); ++i)
+        FileWriter(spec, outlines[i], program).complete(files[i], overlay);
+    }
   }
   for (AnnotatedFile& file : files) file.changed = file.text != originals[absolutePath(file.path)];
   return files;

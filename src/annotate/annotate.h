@@ -1,4 +1,4 @@
-// Writes a spec's lines into C and C++ source as assertions.
+// Writes a spec's lines into C and C++ source, as assertions or as ACSL.
 #pragma once
 
 #include "spec/spec.h"
@@ -9,13 +9,15 @@
 
 namespace tacit::annotate {
 
+enum class Notation : std::uint8_t { Assertions, Acsl };
+
 struct Compilation {
   /// Has the compile_commands.json. If this and `flags` are empty, one is sought near each file.
   std::string buildFolder;
   std::vector<std::string> flags;
 };
 
-/// A line that became no assertion.
+/// A line that was left out.
 struct Omission {
   /// "loop 2 of ring_push".
   std::string title;
@@ -30,12 +32,14 @@ struct AnnotatedFile {
   /// A type's line counts at each place where it is due.
   std::size_t placed = 0;
   std::vector<Omission> omissions;
+  /// The functions and loops that got no `assigns` clause in ACSL.
+  std::vector<Omission> gaps;
   /// The functions with exits that skip their postconditions, and how many each has.
   std::vector<std::pair<std::string, std::size_t>> uncheckedExits;
 };
 
-/// Replaces any earlier assertions, and writes no file. Throws `Error`.
+/// Replaces any earlier annotations, and writes no file. Throws `Error`.
 std::vector<AnnotatedFile> annotated(const spec::Spec& spec, std::span<const std::string> paths,
-                                     const Compilation& compilation);
+                                     const Compilation& compilation, Notation notation);
 
 } // namespace tacit::annotate

@@ -13,6 +13,7 @@
 
 namespace tacit::annotate {
 
+struct Listing;
 struct SourceType;
 
 struct Field {
@@ -169,6 +170,8 @@ struct Function {
   std::string identity;
   std::string obstacle;
   std::size_t order = 0;
+  /// Where its heading starts.
+  std::size_t begin = 0;
   /// From the opening brace to just past the closing one.
   Span braces;
   std::vector<Variable> parameters;
@@ -184,6 +187,8 @@ struct Function {
   /// Whether a type's invariant holds around it.
   bool isPublic = false;
   Body body;
+  /// Null unless it was asked for.
+  std::shared_ptr<const Listing> listing;
 };
 
 struct Diagnostic {

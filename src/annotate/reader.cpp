@@ -1,6 +1,7 @@
 #include "annotate/reader.h"
 
 #include "annotate/body_reader.h"
+#include "annotate/code_reader.h"
 #include "annotate/tokens.h"
 #include "base/error.h"
 #include "base/files.h"
@@ -85,8 +86,9 @@ bool isInTemplate(CXCursor cursor) {
 
 class OutlineReader {
 public:
-  OutlineReader(const Unit& unit, Outline& outline)
-      : unit_(unit), outline_(outline), text_(outline.text), types_(outline.types) {}
+  OutlineReader(const Unit& unit, Outline& outline, bool withListings)
+      : unit_(unit), outline_(outline), text_(outline.text), types_(outline.types),
+        withListings_(withListings) {}
 
   void read() {
     for (const CXCursor each : childrenOf(unit_.root())) {
@@ -151,6 +153,8 @@ private:
     describeInterface(function, cursor);
     describeRole(function, cursor);
     locate(function, cursor);
+    if (withListings_)
+      function.listing = std::make_shared<Listing>(readListing(cursor, text_, types_));
     outline_.functions.push_back(std::move(function));
   }
 
@@ -212,7 +216,7 @@ private:
       function.obstacle = "the function comes from a macro";
       return;
     }
-    const std::size_t start = std::min(beginOf(cursor), braces.begin);
+    const std::size_t start = function.begin = std::min(beginOf(cursor), braces.begin);
     const std::string_view heading = text_.substr(start, braces.begin - start);
     const std::string_view body = text_.substr(braces.begin, braces.end - braces.begin);
     if (isConstexpr(cursor) || hasWord(heading, "consteval"))
@@ -237,6 +241,7 @@ private:
   Outline& outline_;
   std::string_view text_;
   TypeTable types_;
+  bool withListings_;
   std::size_t order_ = 0;
 };
 
@@ -273,7 +278,7 @@ std::vector<std::vector<std::string>> readingsOf(const std::string& path,
 } // namespace
 
 Outline readOutline(const std::string& path, const std::vector<std::string>& flags,
-                    const Overlay& overlay) {
+                    const Overlay& overlay, bool withListings) {
   Diagnostic failure;
   for (const std::vector<std::string>& reading : readingsOf(path, flags)) {
     const Unit unit(path, reading, overlay);
@@ -284,7 +289,7 @@ Outline readOutline(const std::string& path, const std::vector<std::string>& fla
                     .diagnostics = unit.diagnostics()};
     const auto error = std::ranges::find_if(outline.diagnostics, &Diagnostic::isError);
     if (error == outline.diagnostics.end()) {
-      OutlineReader(unit, outline).read();
+      OutlineReader(unit, outline, withListings && !outline.isCxx).read();
       return outline;
     }
     failure = *error;

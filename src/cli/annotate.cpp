@@ -14,10 +14,12 @@
 namespace tacit::cli {
 namespace {
 
-void sayReasons(const std::vector<annotate::AnnotatedFile>& files) {
+using OmissionList = std::vector<annotate::Omission> annotate::AnnotatedFile::*;
+
+void sayReasons(const std::vector<annotate::AnnotatedFile>& files, OmissionList list) {
   std::map<std::string, std::size_t> counts;
   for (const annotate::AnnotatedFile& file : files)
-    for (const annotate::Omission& omission : file.omissions) ++counts[omission.reason];
+    for (const annotate::Omission& omission : file.*list) ++counts[omission.reason];
   std::multimap<std::size_t, std::string, std::greater<>> commonestFirst;
   for (const auto& [reason, count] : counts) commonestFirst.emplace(count, reason);
   for (const auto& [count, reason] : commonestFirst)
@@ -28,11 +30,15 @@ class Annotate : public Command {
 public:
   Options options() override {
     return {{"FILE", &paths_, "", "The C or C++ files to annotate", {}, true},
-            {"--as", &style_, "STYLE", "What to write", {"assert"}},
+            {"--as",
+             &style_,
+             "STYLE",
+             "What to write: assertions, or contracts for Frama-C",
+             {"assert", "acsl"}},
             {"--spec", &specPath_, "FILE",
              "The spec (default: tacit.spec, or else the profile's contracts)"},
             {"--write", &write_, "", "Rewrite the files instead of printing them"},
-            {"--remove", &remove_, "", "Only take out earlier assertions"},
+            {"--remove", &remove_, "", "Only take out earlier annotations"},
             {"--list", &list_, "", "List each line that is left out"},
             {"-o,--output", &output_.file, "FILE", "Print to this file"},
             {"-p", &compilation_.buildFolder, "DIR", "The folder with compile_commands.json"},
@@ -42,8 +48,8 @@ public:
   int run() override {
     if (write_ && !output_.file.empty())
       throw Error("--write rewrites the files themselves; leave out -o");
-    const std::vector<annotate::AnnotatedFile> files =
-        annotate::annotated(remove_ ? spec::Spec() : chosenSpec(), paths_, compilation_);
+    const std::vector<annotate::AnnotatedFile> files = annotate::annotated(
+        remove_ ? spec::Spec() : chosenSpec(), paths_, compilation_, notation());
     std::string printed;
     for (const annotate::AnnotatedFile& file : files) {
       if (!write_) printed += file.text;
@@ -55,6 +61,10 @@ public:
   }
 
 private:
+  annotate::Notation notation() const {
+    return style_ == "acsl" ? annotate::Notation::Acsl : annotate::Notation::Assertions;
+  }
+
   spec::Spec chosenSpec() const {
     const std::string path = specPath_.empty() ? "tacit.spec" : specPath_;
     std::error_code missing;
@@ -69,22 +79,30 @@ private:
   void summarize(const std::vector<annotate::AnnotatedFile>& files) const {
     std::size_t placed = 0;
     std::size_t omitted = 0;
+    std::size_t gaps = 0;
     for (const annotate::AnnotatedFile& file : files) {
       placed += file.placed;
       omitted += file.omissions.size();
+      gaps += file.gaps.size();
       for (const auto& [function, count] : file.uncheckedExits)
         warn(file.path + ": " + function + " has " + counted(count, "return") +
              " in a macro or across an #if, where its postconditions are not checked");
       if (!list_) continue;
-      for (const annotate::Omission& each : file.omissions)
-        say(file.path + ": " + each.title + ": left out '" + each.claim + "' because " +
-            each.reason);
+      for (const auto* list : {&file.omissions, &file.gaps})
+        for (const annotate::Omission& each : *list)
+          say(file.path + ": " + each.title + ": left out '" + each.claim + "' because " +
+              each.reason);
     }
-    say("asserted " + counted(placed, "line") + " in " + counted(files.size(), "file") +
+    say((notation() == annotate::Notation::Acsl ? "wrote " : "asserted ") +
+        counted(placed, "line") + " in " + counted(files.size(), "file") +
         (omitted == 0
              ? ""
              : "; left out " + withCommas(omitted) + (list_ ? "" : " (--list names them)")));
-    if (!list_) sayReasons(files);
+    if (!list_) sayReasons(files, &annotate::AnnotatedFile::omissions);
+    if (gaps == 0) return;
+    say("found no 'assigns' clause in " + counted(gaps, "place") +
+        ", which a prover takes to change anything");
+    if (!list_) sayReasons(files, &annotate::AnnotatedFile::gaps);
   }
 
   std::vector<std::string> paths_;
