@@ -1,0 +1,20 @@
+// The order of events in a profile.
+#pragma once
+
+#include "profile/part.h"
+#include "temporal/rules.h"
+
+#include <optional>
+
+namespace tacit::cli {
+
+profile::Part orderPart(temporal::Summary summary, std::uint64_t build);
+
+/// Nothing if the profile has no events. Throws `Error` if there is no profile, or it is damaged.
+std::optional<temporal::Rules> rulesIn(const std::string& profileFolder,
+                                       const temporal::Query& query = {});
+
+/// What to say when it has none.
+std::string whyNoEvents(const std::string& profileFolder);
+
+} // namespace tacit::cli

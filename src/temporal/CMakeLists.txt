@@ -1,0 +1,1 @@
+tacit_library(temporal PUBLIC tacit_model PRIVATE fmt::fmt)

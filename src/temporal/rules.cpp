@@ -1,0 +1,89 @@
+#include "temporal/rules.h"
+
+#include "temporal/chains.h"
+#include "temporal/ranking.h"
+
+#include <algorithm>
+
+namespace tacit::temporal {
+namespace {
+
+/// With a heading and the near misses, these fit 24 lines.
+constexpr std::size_t kLinesOfRules = 12;
+constexpr std::size_t kNearMissesOnScreen = 3;
+constexpr double kNearly = 0.9;
+
+Finding findingOf(const Summary& summary, const Candidate& candidate) {
+  Finding finding{.rule = ruleOf(summary, candidate),
+                  .support = candidate.score.support,
+                  .faults = candidate.score.faults,
+                  .satisfaction = candidate.score.satisfaction(),
+                  .standing = candidate.standing};
+  if (finding.faults == 0) return finding;
+  if (const auto kept = summary.breaches.find(finding.rule); kept != summary.breaches.end())
+    std::ranges::copy_if(kept->second, std::back_inserter(finding.breaches),
+                         [&](const auto& each) { return forbids(candidate.pattern, each.fault); });
+  return finding;
+}
+
+void keepNotable(std::vector<Candidate>& candidates) {
+  std::erase_if(candidates,
+                [](const Candidate& each) { return each.standing != Standing::Notable; });
+}
+
+/// How many of the best fill the screen, where a chain takes one line for all its rules.
+std::size_t fillScreen(const Summary& summary, const Judge& judge, std::span<const Candidate> best,
+                       std::vector<Chain>& chains) {
+  std::size_t taken = 0;
+  for (std::size_t lines = 0; taken < best.size(); ++taken) {
+    const Candidate& next = best[taken];
+    const model::Rule rule = ruleOf(summary, next);
+    if (std::ranges::any_of(chains, [&](const Chain& chain) { return chain.covers(rule); }))
+      continue;
+    if (++lines > kLinesOfRules) break;
+    std::ranges::move(chainsOf(summary, judge, {&next, 1}), std::back_inserter(chains));
+  }
+  return taken;
+}
+
+std::vector<Finding> nearMisses(const Summary& summary, const Judge& judge, const Query& query) {
+  std::vector<Candidate> near = rank(summary, judge, {kNearly, query.pattern}).candidates;
+  keepNotable(near);
+  std::vector<Finding> findings;
+  for (const Candidate& each : near) {
+    if (query.extent == Query::Extent::Screen && findings.size() == kNearMissesOnScreen) break;
+    if (each.score.satisfaction() < query.minSatisfaction)
+      findings.push_back(findingOf(summary, each));
+  }
+  return findings;
+}
+
+} // namespace
+
+std::string_view standingName(Standing standing) {
+  constexpr std::array kNames = {"notable", "incidental", "weak", "echo", "obvious"};
+  return kNames.at(static_cast<std::size_t>(standing));
+}
+
+Rules rulesOf(const Summary& summary, const Query& query) {
+  using enum Query::Extent;
+  const Judge judge(summary);
+  auto [best, total] =
+      rank(summary, judge,
+           {query.minSatisfaction, query.pattern, /*onlyBroken=*/false, query.extent == All});
+  const Table& traces = summary.table(Scope::Trace);
+  Rules result{.total = total,
+               .events = traces.events(),
+               .kinds = summary.kinds.size(),
+               .traces = traces.strands};
+  if (query.extent == Notable) keepNotable(best);
+  if (query.extent == Screen) best.resize(fillScreen(summary, judge, best, result.chains));
+  if (query.extent == All) result.chains = chainsOf(summary, judge, best);
+  if (query.extent != Notable && query.minSatisfaction > kNearly)
+    result.nearly = nearMisses(summary, judge, query);
+  result.rules.reserve(best.size());
+  for (const Candidate& each : best) result.rules.push_back(findingOf(summary, each));
+  return result;
+}
+
+} // namespace tacit::temporal
