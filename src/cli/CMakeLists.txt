@@ -9,6 +9,7 @@ tacit_library(cli PUBLIC
   tacit_infer
   tacit_report
   tacit_spec
+  tacit_temporal
   tacit_import
   tacit_export
   PRIVATE

@@ -9,8 +9,10 @@ const std::vector<CommandEntry>& commands() {
        "Watch runs of a program built with tacit-cc, and add them to the profile",
        "tacit learn -- ./tests --quick\ntacit learn --fresh -j 4 --ctest build\n"
        "tacit learn --timeout 10 --each commands.txt"},
-      {"import", makeImport, "Add traces from Daikon's front ends or from PRECIS",
-       "tacit import Stack.decls Stack.dtrace.gz\ntacit import --as csv - < calls.csv"},
+      {"import", makeImport,
+       "Add logs of events, or traces from Daikon's front ends or from PRECIS",
+       "tacit import Stack.decls Stack.dtrace.gz\ntacit import --as csv - < calls.csv\n"
+       "tacit import --event-regex '(?P<event>\\w+) fd=(?P<object>\\d+)' server.log"},
       {"merge", makeMerge, "Combine profiles from other jobs or machines",
        "tacit merge job-1/.tacit job-2/.tacit --profile .tacit"},
 
@@ -21,6 +23,9 @@ const std::vector<CommandEntry>& commands() {
       {"why", makeWhy, "Say whether a claim held, and why it is not shown",
        "tacit why ring_push 'requires r != NULL'\n"
        "tacit why ring_push 'when return == -1: r->count unchanged'"},
+      {"rules", makeRules, "Print the rules that the order of events kept",
+       "tacit learn --record order -- ./tests && tacit rules\n"
+       "tacit rules --pattern Alternating --min-satisfaction 0.95 --all"},
       {"export", makeExport, "Write the contracts for another tool",
        "tacit export --as precis -o invariants.txt"},
 

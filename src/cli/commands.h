@@ -26,6 +26,7 @@ CommandPtr makeMerge();
 // Read.
 CommandPtr makeShow();
 CommandPtr makeWhy();
+CommandPtr makeRules();
 CommandPtr makeExport();
 
 // Hold code to the contracts.

@@ -128,7 +128,8 @@ void EventLogReader::add(const EventFields& fields, const LineReader& lines, Rep
   ++report.events;
   steps_.add(Scope::Trace, trace.strand, kind, place);
   if (!fields.thread.empty())
-    steps_.add(Scope::Thread, strandNamed(trace.threads, Scope::Thread, fields.thread), kind, place);
+    steps_.add(Scope::Thread, strandNamed(trace.threads, Scope::Thread, fields.thread), kind,
+               place);
   if (fields.object.empty()) return;
   const std::uint32_t object = strandNamed(trace.objects, Scope::Object, fields.object);
   steps_.add(Scope::Object, object, kind, place);
@@ -180,8 +181,7 @@ void EventLogReader::finish(Report& report) {
   if (report.events == 0 && report.skippedLines != 0)
     throw Error(fmt::format("--event-regex matches none of {}; {}",
                             counted(report.skippedLines, "line"), skippedSample_));
-  if (report.events == 0)
-    throw Error("no events found; name a log with an event on each line");
+  if (report.events == 0) throw Error("no events found; name a log with an event on each line");
   if (report.skippedLines != 0)
     report.warnings.push_back(fmt::format("skipped {} that --event-regex does not match; {}",
                                           counted(report.skippedLines, "line"), skippedSample_));

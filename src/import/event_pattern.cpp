@@ -61,7 +61,8 @@ EventPattern::EventPattern(const std::string& expression)
     if (field != kFields.end())
       compiled_->groups[field - kFields.begin()] = group;
     else if (const std::string hint = suggestion(name, kFields); !hint.empty())
-      warnings_.push_back("--event-regex has a group " + shown(name) + " that means nothing" + hint);
+      warnings_.push_back("--event-regex has a group " + shown(name) + " that means nothing" +
+                          hint);
   }
   if (compiled_->groups[0] == 0)
     throw Error("--event-regex has no group named 'event'; put (?P<event>...) round the event's "

@@ -4,6 +4,7 @@
 #include "import/csv_fields.h"
 #include "import/csv_reader.h"
 #include "import/daikon_reader.h"
+#include "import/event_log.h"
 
 #include <fmt/core.h>
 
@@ -58,8 +59,9 @@ Format detectFormat(const LineReader& lines, Opening opening) {
   if (hasExtension(lines.name(), ".dtrace") || hasExtension(lines.name(), ".decls")) {
     return Format::Daikon;
   }
+  if (looksLikeEvents(lines.ahead())) return Format::Events;
   throw Error(fmt::format(
-      "{}: {}; give a Daikon trace or a PRECIS CSV file, or choose with --as", lines.name(),
+      "{}: {}; choose with --as, or read a text log with --event-regex", lines.name(),
       lines.ahead().empty() ? "the file is empty" : "cannot tell what kind of trace this is"));
 }
 
@@ -84,18 +86,24 @@ Input fileInput(const std::string& path) {
 }
 
 Report importTraces(const std::vector<Input>& inputs, std::optional<Format> format,
-                    model::RowSink& sink) {
-
+                    model::RowSink& sink, EventLogReader* logs) {
   Report report;
   RowWriter rows(sink, report);
   DaikonReader daikon(rows, report);
   CsvStore csv;
   std::vector<LineReader> awaitingDeclarations;
+  bool hasTraces = inputs.empty();
   for (const Input& input : declarationsFirst(inputs)) {
     LineReader lines(input.open(), input.name);
     rejectBinary(lines);
     const Opening opening = openingOf(lines.ahead());
-    if ((format ? *format : detectFormat(lines, opening)) == Format::Csv) {
+    const Format kind = format ? *format : detectFormat(lines, opening);
+    hasTraces |= kind != Format::Events;
+    if (kind == Format::Events) {
+      if (logs == nullptr) throw Error(lines.name() + ": this is a log of events, not of values");
+      logs->read(lines, report);
+      warnIfCut(true, lines, report);
+    } else if (kind == Format::Csv) {
       warnIfCut(readCsv(lines, csv), lines, report);
     } else if (opening == Opening::Sample && !daikon.hasDeclarations()) {
       awaitingDeclarations.push_back(std::move(lines));
@@ -106,7 +114,8 @@ Report importTraces(const std::vector<Input>& inputs, std::optional<Format> form
   for (LineReader& lines : awaitingDeclarations) warnIfCut(daikon.read(lines), lines, report);
   csv.writeRows(rows);
   rows.flush();
-  if (report.samples == 0) {
+  if (logs != nullptr) logs->finish(report);
+  if (hasTraces && report.samples == 0) {
     throw Error(fmt::format("{}: no samples found; name a trace with at least one whole sample",
                             inputs.empty() ? "import" : inputs.back().name));
   }

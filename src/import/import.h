@@ -13,7 +13,9 @@
 
 namespace tacit::import {
 
-enum class Format : std::uint8_t { Daikon, Csv };
+class EventLogReader;
+
+enum class Format : std::uint8_t { Daikon, Csv, Events };
 
 struct Input {
   /// What messages call it.
@@ -26,7 +28,8 @@ Input fileInput(const std::string& path);
 
 /// With no format, each input's is detected. Declarations may come after the traces that use them.
 /// Throws `Error`, after which the sink holds a part of the rows and must be dropped.
+/// Logs of events go to `logs`, and are refused without it.
 Report importTraces(const std::vector<Input>& inputs, std::optional<Format> format,
-                    model::RowSink& sink);
+                    model::RowSink& sink, EventLogReader* logs = nullptr);
 
 } // namespace tacit::import

@@ -46,8 +46,8 @@ Json jsonOf(const model::Breach& breach, model::Scope scope) {
 }
 
 std::string rulesAsJson(const temporal::Rules& rules) {
-  Json document = {{"events", rules.events},  {"kinds", rules.kinds},    {"traces", rules.traces},
-                   {"total", rules.total},    {"chains", Json::array()}, {"nearly", Json::array()},
+  Json document = {{"events", rules.events}, {"kinds", rules.kinds},    {"traces", rules.traces},
+                   {"total", rules.total},   {"chains", Json::array()}, {"nearly", Json::array()},
                    {"rules", Json::array()}};
   for (const temporal::Chain& each : rules.chains)
     document["chains"].push_back({{"events", each.events},

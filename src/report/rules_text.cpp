@@ -45,10 +45,11 @@ void addBreaches(Page& page, const Finding& finding, std::size_t most) {
     told += each.count;
   }
   if (told < finding.faults && (most > 1 || told == 0))
-    page.addLine({{"    " + withCommas(finding.faults - told) + (told == 0 ? "" : " more") +
-                       (breaches.size() < finding.breaches.size() ? "; --all lists them"
-                                                                  : " at places that were not kept"),
-                   Ink::Faint}});
+    page.addLine(
+        {{"    " + withCommas(finding.faults - told) + (told == 0 ? "" : " more") +
+              (breaches.size() < finding.breaches.size() ? "; --all lists them"
+                                                         : " at places that were not kept"),
+          Ink::Faint}});
 }
 
 void addFinding(Page& page, const Finding& finding, std::size_t places) {
@@ -108,11 +109,12 @@ std::string rulesAsText(const temporal::Rules& rules, const temporal::Query& que
     addFinding(page, each, inFull ? SIZE_MAX : rules.nearly.size() == 1 ? kPlacesOfARule : 1);
   page.addGap();
   const bool hasMore = rules.rules.size() < rules.total;
-  page.addProse({}, {(hasMore ? withCommas(rules.rules.size()) + " of " : "") +
-                         counted(rules.total, "rule") + ", from " + counted(rules.events, "event") +
-                         " of " + counted(rules.kinds, "kind") + " in " +
-                         counted(rules.traces, "trace") + (hasMore ? "; --all lists every one." : "."),
-                     Ink::Faint});
+  page.addProse({},
+                {(hasMore ? withCommas(rules.rules.size()) + " of " : "") +
+                     counted(rules.total, "rule") + ", from " + counted(rules.events, "event") +
+                     " of " + counted(rules.kinds, "kind") + " in " +
+                     counted(rules.traces, "trace") + (hasMore ? "; --all lists every one." : "."),
+                 Ink::Faint});
   return page.text();
 }
 

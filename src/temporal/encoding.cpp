@@ -104,8 +104,9 @@ void put(ByteWriter& out, const Breaches& breaches) {
 Breaches takeBreaches(ByteReader& in) {
   Breaches breaches;
   for (std::size_t pairs = in.count(); pairs > 0; --pairs) {
-    std::vector<model::Breach>& list = breaches[{model::kScopes[in.number(model::kScopes.size() - 1)],
-                                                 std::string(in.text()), std::string(in.text())}];
+    std::vector<model::Breach>& list =
+        breaches[{model::kScopes[in.number(model::kScopes.size() - 1)], std::string(in.text()),
+                  std::string(in.text())}];
     for (std::size_t left = in.count(); left > 0; --left)
       list.push_back({model::kFaults[in.number(model::kFaults.size() - 1)], takePlace(in),
                       takePlace(in), std::string(in.text()), std::string(in.text()), in.number()});

@@ -44,10 +44,9 @@ Score PairFacts::scoreOf(Pattern pattern) const {
   case Pattern::NeverFollowedBy: return {openedBySecond_, answered_};
   default: break;
   }
-  return {answered_,
-          (forbids(pattern, Fault::Repeated) ? firsts_ - answered_ : unanswered) +
-              (forbids(pattern, Fault::Doubled) ? doubled_ : 0) +
-              (forbids(pattern, Fault::Early) ? seconds_ - answered_ - doubled_ : 0)};
+  return {answered_, (forbids(pattern, Fault::Repeated) ? firsts_ - answered_ : unanswered) +
+                         (forbids(pattern, Fault::Doubled) ? doubled_ : 0) +
+                         (forbids(pattern, Fault::Early) ? seconds_ - answered_ - doubled_ : 0)};
 }
 
 std::optional<Pattern> PairFacts::strictest(double satisfaction,

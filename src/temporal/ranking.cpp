@@ -31,8 +31,8 @@ void markWiderScopes(std::vector<Candidate>& notable) {
   }
   for (Candidate& each : notable) {
     const Candidate& best = *narrowest[{each.first, each.second}];
-    if (&best != &each && (implies(best.pattern, each.pattern) ||
-                           forbids(best.pattern, model::Fault::Unanswered)))
+    if (&best != &each &&
+        (implies(best.pattern, each.pattern) || forbids(best.pattern, model::Fault::Unanswered)))
       each.standing = Standing::Echo;
   }
 }

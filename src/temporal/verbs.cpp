@@ -15,9 +15,9 @@ struct Family {
 
 const std::array<Family, 5>& families() {
   static const std::array<Family, 5> table = {{
-      {{"create", "new", "make", "alloc", "allocate", "realloc", "dup", "strdup", "duplicate",
-        "clone", "parse", "init", "initialize", "initialise", "setup", "open", "connect", "socket",
-        "accept", "load", "acquire", "ref", "retain"},
+      {{"create",    "new",    "make",   "alloc", "allocate",   "realloc",    "dup",   "strdup",
+        "duplicate", "clone",  "parse",  "init",  "initialize", "initialise", "setup", "open",
+        "connect",   "socket", "accept", "load",  "acquire",    "ref",        "retain"},
        {"delete", "destroy", "free", "release", "dispose", "close", "end", "cleanup", "deinit",
         "fini", "finalize", "teardown", "unref", "join", "shutdown"}},
       {{"lock", "trylock", "timedlock", "rdlock", "wrlock", "acquire"}, {"unlock", "release"}},

@@ -9,7 +9,8 @@ using model::Fault;
 std::size_t Watcher::Strand::positionOf(KindId kind) const {
   // A long strand soon has every kind.
   if (kind < latest.size() && latest[kind].kind == kind) return kind;
-  return std::ranges::partition_point(latest, [&](const Latest& each) { return each.kind < kind; }) -
+  return std::ranges::partition_point(latest,
+                                      [&](const Latest& each) { return each.kind < kind; }) -
          latest.begin();
 }
 
@@ -66,7 +67,8 @@ void Watcher::addEvent(Field& field, const model::EventStep& step) {
   roles.occurred = true;
   const std::size_t at = strand.positionOf(step.kind);
   if (at == strand.latest.size() || strand.latest[at].kind != step.kind)
-    strand.latest.insert(strand.latest.begin() + static_cast<std::ptrdiff_t>(at), {step.kind, 0, 0});
+    strand.latest.insert(strand.latest.begin() + static_cast<std::ptrdiff_t>(at),
+                         {step.kind, 0, 0});
   Latest& own = strand.latest[at];
 
   for (const auto& [watch, partner] : roles.asFirst) {

@@ -10,7 +10,7 @@ target_compile_options(fuzzed_import PUBLIC ${TACIT_WARNINGS} ${sanitizers}
                                             -fsanitize=fuzzer-no-link -O1 -gline-tables-only)
 target_link_options(fuzzed_import PUBLIC ${sanitizers} -fsanitize=fuzzer)
 target_include_directories(fuzzed_import PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(fuzzed_import PUBLIC tacit_model PRIVATE fmt::fmt ZLIB::ZLIB)
+target_link_libraries(fuzzed_import PUBLIC tacit_model PRIVATE fmt::fmt ZLIB::ZLIB PkgConfig::re2)
 set_target_properties(fuzzed_import PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 foreach(format IN ITEMS Daikon Csv)
