@@ -18,6 +18,7 @@ include(cmake/Targets.cmake)
 tacit_add_subdirectories(src)
 tacit_group_target(programs)
 add_subdirectory(cmake/package)
+include(cmake/Install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

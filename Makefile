@@ -1,8 +1,9 @@
 # The everyday commands. Each installs the Debian packages that it lacks; CMake does the building.
 
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 
-.PHONY: all demo test lint format sanitize bench clean configure
+.PHONY: all demo install uninstall package test lint format reference sanitize bench clean configure
 .NOTPARALLEL:
 
 all: configure
@@ -10,6 +11,19 @@ all: configure
 
 demo: all
 	@PATH="$(CURDIR)/build/bin:$$PATH" examples/ring/demo.sh build/demo
+
+# Some shells leave the ~ of PREFIX=~/.local as it is.
+install: all
+	cmake --install build --strip --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+# Removes what the last `make install` put in place.
+uninstall:
+	xargs -d '\n' rm -f -- <build/install_manifest.txt
+
+# Writes build/tacit_VERSION_ARCHITECTURE.deb.
+package: all
+	@scripts/install-packages.sh package
+	cd build && cpack
 
 # `make test ONLY=unit` runs the tests whose names match.
 test: configure
@@ -25,6 +39,9 @@ lint: configure
 format:
 	@scripts/install-packages.sh lint
 	python3 scripts/lint.py --reformat $(ONLY)
+
+reference: all
+	build/bin/tacit manual --as markdown -o docs/commands.md
 
 sanitize:
 	@scripts/install-packages.sh test

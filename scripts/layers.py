@@ -28,7 +28,8 @@ STANDS_ON: dict[str, tuple[str, ...]] = {
     "refine": ("collect", "profile", "infer", "check"),
     "inject": ("collect", "check"),
     "report": ("import", "temporal", "localize", "diff", "export", "annotate", "refine", "inject"),
-    "cli": ("report",),
+    "html": ("report",),
+    "cli": ("html", "driver"),
 }
 
 # The layout of a row is part of the vocabulary, unlike the rest of wire/.

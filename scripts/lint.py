@@ -18,6 +18,8 @@ BUILD = ROOT / "build"
 FOLDERS = [".ci", "bench", "examples", "scripts", "src", "tests"]
 # What these hold is input to tests, whose expectations name lines and columns.
 SAMPLE_FOLDERS = [ROOT / "tests" / "lit"]
+# A Node.js that is not Debian's own does not look where Debian's modules are.
+ENVIRONMENT = {**os.environ, "NODE_PATH": "/usr/share/nodejs"}
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,15 @@ def quick_checks(files: list[Path]) -> Iterator[Check]:
     python = [file for file in files if file.suffix == ".py"]
     typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
     shell = [file for file in files if file.suffix == ".sh" or file.parent.name == ".ci"]
+    scripts = [file for file in files if file.suffix == ".js"]
     for command, inputs in [
         (["clang-format-19", "--dry-run", "--Werror"], c_family(files)),
         (["flake8"], python),
         (["mypy", "--strict", f"--cache-dir={BUILD / 'lint' / 'mypy'}"], typed),
         (["shellcheck"], shell),
+        (["eslint", "--format=unix"], scripts),
+        (["tsc", "--project"], [file for file in files if file.name == "tsconfig.json"]),
+        (["scripts/lint_css.js"], [file for file in files if file.suffix == ".css"]),
     ]:
         if inputs:
             yield Check(command[0], [*command, *inputs])
@@ -69,7 +75,7 @@ def report(name: str, passed: bool, output: str) -> bool:
 
 def run(check: Check) -> bool:
     result = subprocess.run(
-        check.command, cwd=ROOT, capture_output=True, text=True, errors="replace"
+        check.command, cwd=ROOT, env=ENVIRONMENT, capture_output=True, text=True, errors="replace"
     )
     return report(check.name, result.returncode == 0, result.stdout + result.stderr)
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/help.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -15,14 +16,6 @@ namespace tacit::cli {
 namespace {
 
 using Words = std::vector<std::string>;
-
-bool isPositional(const Option& option) { return !option.names.starts_with('-'); }
-bool isTrailing(const Option& option) { return option.names == "--"; }
-bool isList(const Option& option) { return std::holds_alternative<Words*>(option.target); }
-
-std::string longName(const Option& option) {
-  return option.names.substr(option.names.rfind(',') + 1);
-}
 
 template <typename Number>
 Number numberFrom(const Option& option, const std::string& word) {
@@ -66,46 +59,10 @@ void assign(const Option& option, const Words& words) {
 }
 
 CLI::Option* declare(CLI::App& app, const Option& option) {
-  if (std::holds_alternative<bool*>(option.target)) return app.add_flag(option.names);
+  if (isFlag(option)) return app.add_flag(option.names);
   CLI::Option* declared = app.add_option(option.names, CLI::callback_t());
   if (isPositional(option) && isList(option)) declared->expected(1, -1)->allow_extra_args();
   return declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-}
-
-std::string usageOf(const std::string& call, const Options& options) {
-  std::string usage = "Usage: " + call + " [OPTIONS]";
-  for (const Option& option : options) {
-    if (!isPositional(option) && !isTrailing(option)) continue;
-    const std::string word =
-        isTrailing(option) ? "-- " + option.value : option.names + (isList(option) ? "..." : "");
-    usage += option.required ? ' ' + word : " [" + word + ']';
-  }
-  return usage;
-}
-
-std::string helpLine(const Option& option) {
-  constexpr std::size_t kHelpColumn = 26;
-  std::string line = "  " + option.names;
-  if (const std::size_t comma = line.find(','); comma != std::string::npos)
-    line.insert(comma + 1, " ");
-  if (!isPositional(option))
-    line += ' ' + (option.value.empty() ? joined(option.choices, "|") : option.value);
-  line += line.size() < kHelpColumn - 1 ? std::string(kHelpColumn - line.size(), ' ')
-                                        : '\n' + std::string(kHelpColumn, ' ');
-  line += option.help;
-  if (auto* const* text = std::get_if<std::string*>(&option.target); text && !(*text)->empty())
-    line += " (default: " + **text + ')';
-  return line + '\n';
-}
-
-std::string helpOf(const CommandEntry& entry, const Options& options) {
-  std::string help = std::string(entry.summary) + ".\n\n";
-  help += usageOf("tacit " + std::string(entry.name), options) + "\n\n";
-  for (const Option& option : options) help += helpLine(option);
-  help += "\nExamples:\n";
-  for (const std::string_view line : splitLines(entry.examples))
-    help += "  " + std::string(line) + '\n';
-  return help;
 }
 
 void rejectExtra(const std::string& word, const Options& options, const std::string& seeHelp) {
@@ -130,8 +87,7 @@ void rejectExtra(const std::string& word, const Options& options, const std::str
 
 std::optional<std::string> readArguments(const CommandEntry& entry, Command& command,
                                          Words arguments) {
-  Options options = command.options();
-  options.push_back({"--profile", &command.profileFolder, "DIR", "The folder of learned data"});
+  const Options options = allOptionsOf(command);
   const std::string seeHelp = "; see 'tacit " + std::string(entry.name) + " --help'";
 
   const auto dashes = std::ranges::find(arguments, "--");

@@ -28,6 +28,8 @@ const std::vector<CommandEntry>& commands() {
        "tacit rules --pattern Alternating --min-satisfaction 0.95 --all"},
       {"export", makeExport, "Write the contracts for another tool",
        "tacit export --as precis -o invariants.txt"},
+      {"report", makeReport, "Write one web page with the source, its contracts and all findings",
+       "tacit report -o report.html\ntacit report --profile job-1/.tacit --source ~/src/parser"},
 
       // Hold code to the contracts.
       {"save", makeSave, "Write the contracts to a spec, to review and commit",
@@ -40,6 +42,13 @@ const std::vector<CommandEntry>& commands() {
       {"annotate", makeAnnotate, "Write the spec into the source as assertions",
        "tacit annotate --as assert ring.c -- -Iinclude\ntacit annotate --write -p build src/*.c\n"
        "tacit annotate --remove --write src/*.c"},
+
+      // About Tacit itself.
+      {"doctor", makeDoctor, "Try the toolchain on a small program, and say what to fix",
+       "tacit doctor"},
+      {"manual", makeManual, "Print the manual page", "tacit manual | man -l -"},
+      {"completion", makeCompletion, "Print a script that completes commands in a shell",
+       "source <(tacit completion bash)\ntacit completion fish | source"},
   };
   return table;
 }

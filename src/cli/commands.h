@@ -28,11 +28,17 @@ CommandPtr makeShow();
 CommandPtr makeWhy();
 CommandPtr makeRules();
 CommandPtr makeExport();
+CommandPtr makeReport();
 
 // Hold code to the contracts.
 CommandPtr makeSave();
 CommandPtr makeCheck();
 CommandPtr makeDiff();
 CommandPtr makeAnnotate();
+
+// About Tacit itself.
+CommandPtr makeDoctor();
+CommandPtr makeManual();
+CommandPtr makeCompletion();
 
 } // namespace tacit::cli

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/arguments.h"
+#include "cli/help.h"
 #include "cli/output.h"
 
 #include <algorithm>
@@ -8,23 +9,6 @@
 
 namespace tacit::cli {
 namespace {
-
-std::string generalHelp() {
-  constexpr std::size_t kNameColumn = 10;
-  std::string help = "Tacit watches a C or C++ program run its tests, and writes down the "
-                     "contracts that it keeps.\n\nUsage: tacit COMMAND [OPTIONS]\n\n";
-  for (const CommandEntry& entry : commands()) {
-    std::string name(entry.name);
-    name.resize(kNameColumn, ' ');
-    help += "  " + name + std::string(entry.summary) + '\n';
-  }
-  return help + "\nA first use:\n"
-                "  tacit-cc -o tests tests.c\n"
-                "  tacit learn -- ./tests\n"
-                "  tacit show\n\n"
-                "'tacit COMMAND --help' explains a command. The exit status is 0 for success, 1 "
-                "for a finding,\nand 2 for a wrong call or bad input.\n";
-}
 
 const CommandEntry& commandNamed(const std::string& name) {
   std::vector<std::string> names;
@@ -40,7 +24,7 @@ const CommandEntry& commandNamed(const std::string& name) {
 int dispatch(std::vector<std::string> arguments) {
   if (arguments.empty()) throw Error("a command is missing; see 'tacit --help'");
   if (arguments[0] == "--version") {
-    Output().write("tacit " TACIT_VERSION "\n");
+    Output().write("tacit " + std::string(version()) + '\n');
     return kSuccess;
   }
   if (arguments[0] == "--help" || arguments[0] == "-h" || arguments[0] == "help") {

@@ -1,6 +1,7 @@
 #include "driver/invocation.h"
 
 #include "base/error.h"
+#include "driver/own_flags.h"
 
 #include <algorithm>
 #include <array>
@@ -11,18 +12,6 @@ namespace tacit::driver {
 namespace {
 
 constexpr std::string_view kOwnPrefix = "--tacit-";
-
-struct OwnFlag {
-  std::string_view name;
-  std::string_view value;
-};
-
-constexpr std::array<OwnFlag, 6> kOwnFlags = {{{"--tacit-only", "GLOB"},
-                                               {"--tacit-skip", "GLOB"},
-                                               {"--tacit-spec", "SPEC"},
-                                               {"--tacit-enforce", "SPEC"},
-                                               {"--tacit-checks", "all|functions|loops"},
-                                               {"--tacit-left-out", "FILE"}}};
 
 // Lists of words, each with a space on both sides.
 constexpr std::string_view kTakesValue =

@@ -1,0 +1,24 @@
+// The flags that the wrappers keep from clang. The manual lists those that have a help text.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace tacit::driver {
+
+struct OwnFlag {
+  std::string_view name;
+  std::string_view value;
+  std::string_view help;
+};
+
+inline constexpr auto kOwnFlags = std::to_array<OwnFlag>({
+    {"--tacit-only", "GLOB", "Probe only the files or functions that match"},
+    {"--tacit-skip", "GLOB", "Do not probe the files or functions that match"},
+    {"--tacit-spec", "SPEC", "Also record each value that the spec names"},
+    {"--tacit-enforce", "SPEC", "Compile the spec's checks in, to run without tacit"},
+    {"--tacit-checks", "all|functions|loops", "Which of the spec's checks to compile in"},
+    {"--tacit-left-out", "FILE", "List in FILE the lines that could not be compiled in"},
+});
+
+} // namespace tacit::driver

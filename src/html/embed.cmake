@@ -1,0 +1,16 @@
+# Puts STYLES and SCRIPTS into SKELETON, and writes the result to OUTPUT as a C++ string.
+foreach(kind STYLES SCRIPTS)
+  set(text "")
+  foreach(file IN LISTS ${kind})
+    file(READ ${file} content)
+    if(content MATCHES "</(script|style)|<!--|\\)page\"")
+      message(FATAL_ERROR "${file} holds '${CMAKE_MATCH_0}', which would end it early in the page")
+    endif()
+    string(APPEND text "${content}")
+  endforeach()
+  set(${kind} "${text}")
+endforeach()
+file(READ ${SKELETON} page)
+string(CONFIGURE "${page}" page @ONLY)
+file(WRITE ${OUTPUT} "#include \"html/page.h\"\n"
+                     "std::string_view tacit::html::blankPage() { return R\"page(${page})page\"; }\n")

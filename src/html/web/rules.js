@@ -1,0 +1,116 @@
+// Rules on the order of events, each drawn as the machine that accepts the traces which keep it.
+
+/**
+ * The states stand in a row, and the first is the start. An arrow leads from each to the next.
+ * In the strings, `P` is the rule's first event and `S` its second.
+ * @typedef {{loops: string, accepts: boolean}} State
+ * @typedef {{states: State[], back?: string, words: string}} Machine
+ */
+
+/**
+ * The eight patterns in which each P awaits an S differ in three freedoms.
+ * @param {{leadingS?: boolean, manyP?: boolean, manyS?: boolean}} freedoms @param {string} words
+ * @returns {Machine}
+ */
+function responseMachine({leadingS = false, manyP = false, manyS = false}, words) {
+  const start = {loops: leadingS ? "S" : "", accepts: true};
+  const waiting = {loops: manyP ? "P" : "", accepts: false};
+  if (leadingS === manyS) return {states: [start, waiting], back: "S", words};
+  return {states: [start, waiting, {loops: manyS ? "S" : "", accepts: true}], back: "P", words};
+}
+
+/** @type {Record<string, Machine | undefined>} */
+const MACHINES = {
+  Alternating: responseMachine({}, "They take turns."),
+  MultiEffect: responseMachine({manyS: true}, "Each first is followed by one or more seconds."),
+  MultiCause: responseMachine({manyP: true}, "One or more firsts are followed by one second."),
+  EffectFirst: responseMachine({leadingS: true}, "They take turns, after any leading seconds."),
+  CauseFirst: responseMachine({manyP: true, manyS: true},
+    "The first comes first, and a second follows in the end."),
+  OneCause: responseMachine({leadingS: true, manyS: true},
+    "A second follows each first before the next."),
+  OneEffect: responseMachine({leadingS: true, manyP: true},
+    "Once begun, one second follows each series of firsts."),
+  Response: responseMachine({leadingS: true, manyP: true, manyS: true},
+    "A second follows each first in the end."),
+  Precedes: {states: [{loops: "", accepts: true}, {loops: "PS", accepts: true}],
+    words: "The second never comes before a first."},
+  NeverFollowedBy: {states: [{loops: "S", accepts: true}, {loops: "P", accepts: true}],
+    words: "The second never comes after a first."},
+};
+
+const DIAGRAM = {width: 440, height: 118, middle: 74, radius: 12, longestLabel: 22};
+
+/** @param {Rule} rule @param {Machine} machine */
+function stateDiagram(rule, {states, back}) {
+  const {width, height, middle, radius, longestLabel} = DIAGRAM;
+  const gap = states.length === 2 ? 220 : 150;
+  /** @param {number} state */
+  const x = (state) => width / 2 + gap * (state - (states.length - 1) / 2);
+  /** @param {string} event @param {number} across @param {number} down */
+  const label = (event, across, down) => {
+    const letters = [...(event === "P" ? rule.first : rule.second)];
+    const text = (letters.length > longestLabel ?
+      ["…", ...letters.slice(1 - longestLabel)] : letters);
+    return svg("text", {class: `event-${event}`, x: across, y: down}, text.join(""));
+  };
+  /** @param {string} path @param {number[]} tip Its place, and its direction in degrees. */
+  const arrow = (path, [across, down, angle]) => [svg("path", {class: "edge", d: path}),
+    svg("path", {class: "tip", d: "M0 0l-7 -3.5v7z",
+      transform: `translate(${across} ${down}) rotate(${angle})`})];
+  /** @param {number} from @param {number} to @param {number} down */
+  const straight = (from, to, down) =>
+    arrow(`M${from} ${down}H${to}`, [to, down, to > from ? 0 : 180]);
+  const last = states.length - 1;
+  const shapes = states.map(({loops, accepts}, at) => [
+    at > 0 && [straight(x(at - 1) + radius, x(at) - radius, middle - (back && at === last ? 4 : 0)),
+      label(at === 1 ? "P" : "S", x(at) - gap / 2, middle - 11)],
+    loops && arrow(`M${x(at) - 7} ${middle - 10}c-14 -32 28 -32 14 0`,
+      [x(at) + 7, middle - 10, 110]),
+    [...loops].map((event, row) => label(event, x(at), middle - 40 - 14 * row)),
+    svg("circle", {class: "state", cx: x(at), cy: middle, r: radius}),
+    accepts && svg("circle", {class: "state", cx: x(at), cy: middle, r: radius - 3.5}),
+  ]);
+  return svg("svg", {"class": "machine", "viewBox": `0 8 ${width} ${height - 16}`, "role": "img",
+    "aria-label": `${rule.pattern}: ${ruleTitle(rule)}`},
+  straight(x(0) - radius - 22, x(0) - radius, middle), shapes,
+  back && [straight(x(last) - radius, x(last - 1) + radius, middle + 4),
+    label(back, x(last) - gap / 2, middle + 20)]);
+}
+
+/** @param {Rule} rule */
+function ruleTitle({first, second}) {
+  return `${first} → ${second}`;
+}
+
+/** @param {Rule} rule */
+function ruleCard(rule) {
+  const machine = MACHINES[rule.pattern];
+  return h("article.card.stop", {tabindex: -1},
+    h("h3", {}, h("code.event-P", {}, rule.first), " → ", h("code.event-S", {}, rule.second)),
+    h("p.tally", {}, `${rule.pattern}, on each ${rule.scope} · support ${number(rule.support)} · `,
+      rule.satisfaction < 1 ? h("mark", {}, `kept ${percent(rule.satisfaction)} of the time`)
+        : "always kept"),
+    machine && [stateDiagram(rule, machine), h("p.aside", {}, machine.words)]);
+}
+
+/** @param {number} [limit] Without it, all are drawn, a page at a time. */
+function ruleCards(limit) {
+  const rules = report.rules?.rules.slice(0, limit) ?? [];
+  return rules.length > 0 && paged(h("div.grid"), rules, ruleCard, 24);
+}
+
+/** @type {View} */
+const rulesView = {
+  name: "rules",
+  label: "Rules",
+  count: () => report.rules?.rules.length,
+  render() {
+    if (!report.rules) {
+      return absent("The profile holds no events. To learn in what order functions are called:",
+        "tacit learn --record values,order --ctest build", "tacit report");
+    }
+    return [h("p", {}, "A trace keeps a rule if it finds an arrow for each of the two events, " +
+      "and ends in a double circle."), ruleCards() || h("p", {}, "No rule held often enough.")];
+  },
+};

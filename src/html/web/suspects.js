@@ -1,0 +1,122 @@
+// What `tacit localize` finds: a heat map of the lines, and the paths that failing runs take.
+
+const MOST_PATHS_STEPPED = 10;
+const suspects = report.localize?.lines ?? [];
+
+/**
+ * From 0 to 1. Squared, since most lines that a failing run reaches score a little.
+ * @param {number} score
+ */
+function warmthOf(score) {
+  return suspects[0].score > 0 ? (Math.max(score, 0) / suspects[0].score) ** 2 : 0;
+}
+
+/**
+ * By line.
+ * @param {number} file
+ */
+function heatOf(file) {
+  return new Map(inFile(suspects, file).reverse().map((it) => [it.line, warmthOf(it.score)]));
+}
+
+/** @param {Runs} runs */
+function runsInWords({failed, passed}) {
+  return `${number(failed)} failing, ${number(passed)} passing`;
+}
+
+/** @param {number} [limit] Without it, all are listed, a page at a time. */
+function suspectTable(limit) {
+  return suspects.length > 0 && table(["#Rank", "#Score", "Where", "Line", "Reached by"],
+    suspects.slice(0, limit), (line) => [
+      line.last_rank > line.rank ? `${line.rank}–${line.last_rank}` : String(line.rank),
+      h("span.score", {style: `--heat:${warmthOf(line.score)}`}, line.score.toFixed(2)),
+      [placeLink(line), h("div.aside", {}, line.function)],
+      [lineOfCode(line), (line.evidence ?? []).map((text) => h("div.aside", {}, text))],
+      runsInWords(line),
+    ], 10);
+}
+
+/** Each file as a strip, from its first line on the left to its last on the right. */
+function heatMap() {
+  const files = [...groupBy(suspects, (line) => line.file)];
+  return paged(h("div.strips"), files, ([file, lines]) => {
+    const length = lines.reduce((most, it) => Math.max(most, it.line), linesOf(file).length);
+    // The hottest are drawn last, on top.
+    const marks = [...lines].reverse().map((line) => h("a", {
+      "href": `#file/${file}/${line.line}`, "tabindex": -1, "aria-hidden": "true",
+      "title": `${placeText(line)}, score ${line.score.toFixed(2)}`,
+      "style": `left:${100 * (line.line - 1) / length}%;width:${100 / length}%;` +
+        `--heat:${warmthOf(line.score)}`}));
+    return [placeLink(lines[0], fileName(file)), h("div.strip", {}, marks)];
+  }, 12);
+}
+
+/**
+ * Steps through the source with its buttons or the arrow keys.
+ * @param {SuspectPath} path @param {number} at
+ */
+function pathStepper(path, at) {
+  const source = h("div", {"aria-live": "polite"});
+  const stepButtons = path.steps.map((step, index) => {
+    const element = button("", () => show(index));
+    append(element, [h(step.taken ? "span.taken" : "span.not-taken", {}, String(step.taken)),
+      code(step.condition || placeText(step), KEYWORDS), h("span.faint", {}, step.function)]);
+    return element;
+  });
+  let current = 0;
+  /** @param {number} index */
+  const show = (index) => {
+    current = Math.min(Math.max(index, 0), path.steps.length - 1);
+    stepButtons.forEach((it, own) =>
+      it.setAttribute("aria-current", own === current ? "step" : "false"));
+    const step = path.steps[current];
+    fill(source, [h("p.tally", {}, `Step ${current + 1} of ${path.steps.length} · `,
+      placeLink(step)),
+      excerpt(step, 4, 6)]);
+  };
+  const card = h("article.card.path.stop", {tabindex: -1},
+    h("div.beside", {}, h("div", {},
+      h("h3", {}, `Path ${at + 1}`),
+      h("p.tally", {}, `Importance ${path.importance.toFixed(3)} · increase `,
+        `${path.increase.toFixed(3)} · taken by ${runsInWords(path.executed)}`),
+      h("ol.steps", {}, stepButtons.map((element) => h("li", {}, element))),
+      h("p", {}, button("← Previous", () => show(current - 1)), " ",
+        button("Next →", () => show(current + 1))),
+      path.invariants.map((it) =>
+        h("p.aside", {}, `In passing runs of ${it.function}: `, code(it.claim)))),
+    source));
+  card.addEventListener("keydown", (event) => {
+    if (event.altKey || (event.key !== "ArrowRight" && event.key !== "ArrowLeft")) return;
+    event.preventDefault();
+    show(current + (event.key === "ArrowRight" ? 1 : -1));
+  });
+  show(0);
+  return card;
+}
+
+function needsFailingRuns() {
+  return absent("This takes the paths of passing and of failing runs. When a test fails:",
+    "tacit learn --record all --ctest build", "tacit report");
+}
+
+/** @type {View} */
+const suspectsView = {
+  name: "suspects",
+  label: "Suspicious lines",
+  count: () => report.localize && 0,
+  render() {
+    const {localize} = report;
+    if (!localize) return needsFailingRuns();
+    const paths = localize.paths.filter((path) => path.steps.length > 0);
+    return [
+      h("p", {}, `From ${runsInWords(localize.runs)} runs. The likeliest cause comes first.`),
+      notices(localize.notes),
+      suspectTable(),
+      digest("Heat map", null, suspects.length > 0 && heatMap()),
+      digest("Paths that lead to failure", null, paths.length > 0 &&
+        paths.slice(0, MOST_PATHS_STEPPED).map(pathStepper)),
+      digest("Runs that failed", null, localize.failures.length > 0 && table(["Run", "Reason"],
+        localize.failures, (run) => [h("code", {}, run.name), run.reason], 10)),
+    ];
+  },
+};

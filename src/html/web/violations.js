@@ -1,0 +1,71 @@
+// What the last `tacit check` found.
+
+/** @param {Violation} violation */
+function headlineOf({name, role, type}) {
+  if (type) return [code(name), " breaks an invariant of ", code(type)];
+  if (role === "requires") return ["A call breaks a precondition of ", code(name)];
+  if (role === "ensures") return [code(name), " breaks a postcondition"];
+  return ["A loop of ", code(name), ` breaks ${role === "step" ? "a step" : "an invariant"}`];
+}
+
+/** @param {Violation} violation @param {boolean} withPlace */
+function violationCard(violation, withPlace) {
+  const {when, role, holds, expected, actual, values, run, stack, count, runs} = violation;
+  const valueList = Object.entries(values).map(([name, value]) => `${name} = ${value}`).join(", ");
+  return h("article.card.violation.stop", {tabindex: -1},
+    h("h3", {}, headlineOf(violation)),
+    h("p.tally", {}, withPlace && [placeLink(violation), " · "],
+      `${counted(count, violation.kind === "loop" ? "iteration" : "call")} in `,
+      `${counted(runs, "run")} · line ${violation.spec_line} of the spec`),
+    facts([
+      ["when", when && code(when)],
+      [role, code(holds)],
+      ["expected", expected && code(expected)],
+      ["actual", actual && h("mark", {}, code(actual))],
+      ["values", valueList && code(valueList)],
+      ["run", h("code", {}, run)],
+      ["stack", stack.length > 0 && h("code", {}, stack.join(" ← "))],
+    ]));
+}
+
+/**
+ * Those of one function or loop share its source.
+ * @param {Violation[]} list
+ */
+function violationsWithSource(list) {
+  return paged(h("div"), [...groupBy(list, placeText).values()], (group) => {
+    const {file, line} = group[0];
+    const following = linesOf(file).slice(line - 1, line + 12 * group.length);
+    const end = following.findIndex((text) => text.startsWith("}"));
+    return h("div.beside", {}, h("div", {}, group.map((it) => violationCard(it, true))),
+      excerpt(group[0], 0, end >= 0 ? end : following.length - 1));
+  }, 20);
+}
+
+/** @type {View} */
+const violationsView = {
+  name: "violations",
+  label: "Violations",
+  count: () => report.check?.violations.length,
+  render() {
+    const {check} = report;
+    if (!check) {
+      return absent("No check has run with this profile folder. Save a spec, and hold later code " +
+        "to it:", "tacit save", "tacit check --ctest build", "tacit report");
+    }
+    const outcome = violations.length === 0 ? "None was broken."
+      : `${counted(check.runs_violating, "run")} broke ${number(violations.length)} of them. ` +
+        "The first is usually the cause.";
+    return [
+      h("p", {}, `The check of ${moment(check.time)} put ${counted(check.checked, "line")} to `,
+        `the test in ${counted(check.runs, "run")}. ${outcome}`),
+      notices(check.notes),
+      violationsWithSource(violations),
+      digest("Runs that failed", null, check.runs_failed.length > 0 &&
+        table(["Run", "Reason"], check.runs_failed, (it) => [h("code", {}, it.run), it.reason])),
+      digest("Lines that were not checked", null, check.unchecked.length > 0 &&
+        table(["Of", "Line", "Why"], check.unchecked, (line) =>
+          [code(line.name), code(wholeLine(line)), line.why], 20)),
+    ];
+  },
+};
