@@ -1,5 +1,7 @@
 #include "instrument/runtime.h"
 
+#include "instrument/field_reader.h"
+
 #include <bit>
 
 namespace tacit::instrument {
@@ -30,9 +32,14 @@ Value* Runtime::snapshot(ProbeBuilder& builder, Value* out, Value* root,
                                      llvm::GlobalValue::PrivateLinkage, contents, "__tacit_fields");
     hideFromSanitizers(*table);
   }
-  if (frame == nullptr) frame = llvm::ConstantPointerNull::get(builder.getPtrTy());
-  return call(builder, "snapshot", {out, root, table, builder.getInt32(fields.size()), frame},
-              builder.getInt64Ty());
+  const bool mindsFrees = frame != nullptr;
+  if (!mindsFrees) frame = llvm::ConstantPointerNull::get(builder.getPtrTy());
+  auto* absent = llvm::cast<CallBase>(
+      call(builder, "snapshot", {out, root, table, builder.getInt32(fields.size()), frame},
+           builder.getInt64Ty()));
+  if (Function* reader = readerOf(module_, absent->getFunctionType(), fields, mindsFrees))
+    absent->setCalledFunction(reader);
+  return absent;
 }
 
 llvm::GlobalVariable& Runtime::record() {

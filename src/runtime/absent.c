@@ -2,6 +2,7 @@
 // points are never called and need only exist.
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+long __tacit_thread_offsets[2];
 void __tacit_register(void) {}
 void __tacit_enter(void) __attribute__((alias("__tacit_register")));
 void __tacit_commit(void) __attribute__((alias("__tacit_register")));

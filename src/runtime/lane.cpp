@@ -117,6 +117,8 @@ bool attach(Lane& lane) {
   // The same as `pthread_mutex_trylock`, but unseen by ThreadSanitizer.
   mtx_trylock(reinterpret_cast<mtx_t*>(&slot.life));
   process.arena->slotStates[lane.slot] = wire::SlotState::Live;
+  // Readers look at the first lane's count alone, so the frames of another must never match it.
+  lane.frees |= static_cast<Word>(&lane - lanes.data()) << 56U;
   lane.owner = owner;
   return true;
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/fork.h"
 #include "runtime/machine.h"
+#include "runtime/readers.h"
 #include "runtime/sampler.h"
 #include "runtime/signals.h"
 
@@ -93,6 +94,7 @@ void findCollector() {
   process.id = systemCall(SYS_getpid);
   process.arena = arena;
   if (arena->tallies.sampling != 0) process.sampler = Sampler::create();
+  prepareReaders();
   watchSignals();
   watchForks();
 }

@@ -7,6 +7,7 @@
 #include "runtime/fork.h"
 #include "runtime/machine.h"
 #include "runtime/process.h"
+#include "runtime/readers.h"
 
 #include <span>
 #include <sys/syscall.h>
@@ -96,7 +97,8 @@ void dieBy(int number, siginfo_t* info) {
 void onFault(int number, siginfo_t* info, void* context) {
   const bool sent = info->si_code <= 0;
   auto& registers = *static_cast<ucontext_t*>(context);
-  if (!sent && (recover(registers) || (process.enforces && recoverProbe(registers, info->si_addr))))
+  if (!sent && (recover(registers) || recoverReader(registers) ||
+                (process.enforces && recoverProbe(registers, info->si_addr))))
     return;
   if (sent && (lifted & bitOf(number)) != 0) {
     deferred |= bitOf(number);
