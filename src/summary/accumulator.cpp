@@ -3,10 +3,19 @@
 #include "model/encoding.h"
 
 #include <algorithm>
-#include <array>
 #include <ranges>
+#include <utility>
 
 namespace tacit::summary {
+namespace {
+
+/// The word need not exist.
+void prefetch(const Word* from, std::size_t ahead) {
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(from) +
+                                                   (ahead * sizeof(Word))));
+}
+
+} // namespace
 
 KnownModule::KnownModule(model::ModulePtr described)
     : module(std::move(described)), digest(stableHash(module->name)) {
@@ -37,8 +46,8 @@ void Accumulator::rebind(const std::vector<Binding>& bindings) {
   dropShortcuts();
 }
 
-Accumulator::Shortcut& Accumulator::shortcutFor(Word header, Word key) {
-  return shortcuts_[((header * kFinalWeight) + (key * 0x9e3779b97f4a7c15ULL)) >>
+Accumulator::Shortcut& Accumulator::shortcutFor(std::uint32_t point, Word key) {
+  return shortcuts_[((point * kFinalWeight) + (key * 0x9e3779b97f4a7c15ULL)) >>
                     (64 - kShortcutBits)];
 }
 
@@ -60,69 +69,87 @@ PointFolder* Accumulator::resolve(std::uint32_t id) {
   return nullptr;
 }
 
-/// Takes rows off `rest` and gives their number. Finding a group is a chain of loads; in a loop of
-/// their own, the chains of many rows overlap.
-std::size_t Accumulator::lookAhead(std::span<const Word>& rest, std::span<Stop> stops) {
-  constexpr std::size_t kPrefetchWords = 128;
-  std::span<const Word> rows = rest;
+/// Takes rows off `rest` until one needs more, and gives its group if all that it needs is room.
+/// The copying waits for a loop of its own, where a wrong guess at a width holds up no look-up.
+GroupFolder* Accumulator::takeShortcuts(std::span<const Word>& rest) {
+  constexpr std::size_t kValuesAt = 2;
+  constexpr std::size_t kLineWords = 8;
+  constexpr std::size_t kReadAhead = 24 * kLineWords;
+  auto& copies = copies_;
   std::size_t count = 0;
-  for (; count < stops.size() && !rows.empty(); ++count) {
-    auto fields = std::bit_cast<wire::RowHeader>(readOnce(rows[0]));
-    if (!hasSoundLength(fields, rows)) {
-      ++tally_.lostRows;
-      rows = {};
+  GroupFolder* full = nullptr;
+  const Word* row = rest.data();
+  for (const Word* end = row + rest.size(); row != end;) {
+    const auto header = std::bit_cast<wire::RowHeader>(readOnce(row[0]));
+    const std::size_t words = header.words;
+    if (words + kCopySlack > static_cast<std::size_t>(end - row) || header.unfinished != 0) break;
+    for (const std::size_t line : {0, 1, 2}) prefetch(row, kReadAhead + (line * kLineWords));
+    const Word key = readOnce(row[1]);
+    const Shortcut& shortcut = shortcutFor(header.point, key);
+    if (shortcut.point != header.point || shortcut.key != key ||
+        words - shortcut.words > shortcut.spareWords)
+      break;
+    GroupFolder& group = *shortcut.group;
+    if (!group.hasRoom()) {
+      full = &group;
       break;
     }
-    fields.depth = 0;
-    const auto header = std::bit_cast<Word>(fields);
-    GroupFolder* group = nullptr;
-    if (fields.words + GroupFolder::kStride <= rows.size()) [[likely]] {
-      __builtin_prefetch(&rows[std::min(kPrefetchWords, rows.size() - 1)]);
-      const Word key = readOnce(rows[1]);
-      const Shortcut& shortcut = shortcutFor(header, key);
-      if (shortcut.header == header && shortcut.key == key) group = shortcut.group;
-    }
-    stops[count] = {rows.data(), header, group};
-    rows = rows.subspan(fields.words);
+    if (shortcut.tails != nullptr &&
+        (shortcut.tails->isIdle() || !shortcut.tails->add({row + kValuesAt, words - kValuesAt})))
+      break;
+    Word* to = group.claimRow();
+    // The batches of all groups together are too large for the nearest caches.
+    for (const std::size_t line : {1, 2}) prefetch(to, group.width() + (line * kLineWords));
+    copies[count++] = {row + kValuesAt, to, group.width()};
+    row += words;
+    if (count < copies.size()) continue;
+    kernels_->copyRows(copies.data(), count);
+    tally_.rows += std::exchange(count, 0);
   }
-  rest = rows;
-  return count;
+  kernels_->copyRows(copies.data(), count);
+  tally_.rows += count;
+  rest = rest.subspan(row - rest.data());
+  return full;
 }
 
-void Accumulator::addSlowly(const Stop& stop) {
-  const auto header = std::bit_cast<wire::RowHeader>(stop.header);
-  const std::span<const Word> row(stop.row + 1, header.words - 1U);
+/// Takes one row off `rest`, and makes a shortcut for the next of its kind.
+void Accumulator::addSlowly(std::span<const Word>& rest) {
+  const auto header = std::bit_cast<wire::RowHeader>(readOnce(rest[0]));
+  if (!hasSoundLength(header, rest)) {
+    ++tally_.lostRows;
+    rest = {};
+    return;
+  }
+  const std::span<const Word> row = rest.first(header.words).subspan(1);
+  rest = rest.subspan(header.words);
   PointFolder* folder = header.point < routes_.size() ? routes_[header.point] : nullptr;
   if (folder == nullptr) folder = resolve(header.point);
   const bool finished = header.unfinished == 0;
-  if (folder == nullptr || !(finished ? folder->addFinished(row) : folder->addUnfinished(row))) {
-    --tally_.rows;
-    ++tally_.lostRows;
-    return;
-  }
-  if (!finished) return;
+  const bool isSound =
+      folder != nullptr && (finished ? folder->addFinished(row) : folder->addUnfinished(row));
+  ++(isSound ? tally_.rows : tally_.lostRows);
+  if (workshop_.regrouped) dropShortcuts();
+  if (!isSound || !finished) return;
   const Word key = readOnce(row[0]);
   GroupFolder* group = folder->directGroupFor(key);
-  if (group != nullptr && group->width() < row.size())
-    shortcutFor(stop.header, key) = {stop.header, key, group};
+  if (group == nullptr || group->width() >= row.size()) return;
+  // After coarsening, a group meets its first tail the slow way.
+  if (folder->hasTails() && !group->hasSeenTail()) return;
+  shortcutFor(header.point, key) = {
+      .key = key,
+      .group = group,
+      .tails = group->tailObserver(),
+      .point = static_cast<std::uint32_t>(header.point),
+      .words = static_cast<std::uint16_t>(2 + group->width()),
+      .spareWords = static_cast<std::uint16_t>(folder->hasTails() ? wire::kMaxRowWords : 0)};
 }
 
 void Accumulator::addRows(std::span<const Word> rows) {
-  constexpr std::size_t kValuesAt = 2;
-  std::array<Stop, 32> room;
   while (!rows.empty()) {
-    const std::span<Stop> stops(room.data(), lookAhead(rows, room));
-    tally_.rows += stops.size();
-    for (const Stop& stop : stops) {
-      if (stop.group != nullptr) [[likely]] {
-        stop.group->appendQuickly(stop.row + kValuesAt);
-        continue;
-      }
-      addSlowly(stop);
-      if (!workshop_.regrouped) continue;
-      dropShortcuts();
-      for (Stop& other : stops) other.group = nullptr;
-    }
+    if (GroupFolder* full = takeShortcuts(rows))
+      full->makeRoom();
+    else if (!rows.empty())
+      addSlowly(rows);
   }
   if (batchWords() > kMaxBatchWords) release();
 }

@@ -4,6 +4,7 @@
 #include "summary/folder.h"
 #include "summary/point_folder.h"
 
+#include <array>
 #include <bit>
 #include <unordered_map>
 
@@ -56,30 +57,31 @@ public:
   void finishInto(Recording& recording) &&;
 
 private:
-  /// Takes a row straight to its group, by its header (less the depth) and a key of one word.
+  /// Takes a finished row straight to its group, by its point and a key of one word.
   struct alignas(32) Shortcut {
-    Word header = 0;
     Word key = 0;
     GroupFolder* group = nullptr;
-  };
-  /// A row whose shortcut has been looked up.
-  struct Stop {
-    const Word* row = nullptr;
-    Word header = 0;
-    GroupFolder* group = nullptr;
+    /// Null if the rows have no tails that matter.
+    SequenceObserver* tails = nullptr;
+    std::uint32_t point = UINT32_MAX;
+    /// The least length of a row, and how much longer it may be.
+    std::uint16_t words = 0;
+    std::uint16_t spareWords = 0;
   };
   static constexpr unsigned kShortcutBits = 11;
 
-  Shortcut& shortcutFor(Word header, Word key);
+  Shortcut& shortcutFor(std::uint32_t point, Word key);
   void dropShortcuts();
-  std::size_t lookAhead(std::span<const Word>& rest, std::span<Stop> stops);
-  void addSlowly(const Stop& stop);
+  GroupFolder* takeShortcuts(std::span<const Word>& rest);
+  void addSlowly(std::span<const Word>& rest);
   PointFolder* resolve(std::uint32_t id);
 
+  const Kernels* kernels_ = &chosenKernels();
   Workshop workshop_;
   Tally tally_;
   std::vector<Binding> bindings_;
   std::vector<Shortcut> shortcuts_;
+  std::array<RowCopy, 32> copies_;
   /// By point id. Null until the first row.
   std::vector<PointFolder*> routes_;
   /// By fingerprint.

@@ -119,12 +119,17 @@ void writeFacts(ByteWriter& out, const Facts& facts) {
     writeColumn(out, facts.columns[i], origin[i]);
   writeRelations(out, facts);
   out.number(facts.samples.size());
-  for (const std::vector<Word>& sample : facts.samples)
+  auto key = facts.sampleKeys.begin();
+  for (const std::vector<Word>& sample : facts.samples) {
     for (std::size_t i = 0; i < sample.size(); ++i)
       if (varies(facts.columns[i])) out.integer(numberOf(facts.types[i], sample[i]) - origin[i]);
+    if (!facts.isCut) continue;
+    out.number(key->identity);
+    out.number(key++->addresses);
+  }
 }
 
-/// `facts` has its types.
+/// `facts` has its types, and knows whether it is cut.
 void readFacts(ByteReader& in, Facts& facts) {
   facts.count = in.number();
   facts.hull = Hull::decode(in, facts.types.size());
@@ -137,13 +142,17 @@ void readFacts(ByteReader& in, Facts& facts) {
   for (std::uint64_t left = in.number(kMaxSamples); left > 0; --left) {
     for (std::size_t i = 0; i < row.size(); ++i)
       row[i] = varies(facts.columns[i]) ? origin[i] + readBounded(in) : facts.columns[i].min;
-    facts.offerSample(row);
+    facts.offerSample(row, facts.isCut ? SampleKey{in.number(), in.number()}
+                                       : sampleKeyOf(facts.types, row));
   }
 }
 
+constexpr std::uint64_t kUnfinishedGroup = 1;
+constexpr std::uint64_t kCutGroup = 2;
+
 void writeGroup(ByteWriter& out, const Group& group) {
   for (const Word word : group.key) out.number(word);
-  writeFlag(out, group.unfinished);
+  out.number(group.unfinished ? kUnfinishedGroup : group.facts.isCut ? kCutGroup : 0);
   writeFacts(out, group.facts);
   group.sequences.encode(out);
 }
@@ -151,7 +160,9 @@ void writeGroup(ByteWriter& out, const Group& group) {
 Group readGroup(ByteReader& in, const model::Point& point, std::uint32_t keptBits) {
   Group group{.key = std::vector<Word>(point.keyWords)};
   for (Word& word : group.key) word = in.number();
-  group.unfinished = readFlag(in);
+  const std::uint64_t kind = in.number(kCutGroup);
+  group.unfinished = kind == kUnfinishedGroup;
+  group.facts.isCut = kind == kCutGroup;
   const std::optional<std::vector<model::ColumnId>> columns = columnsOf(point, group, keptBits);
   if (!columns) throw Error("a summary in the data names a path that does not exist");
   group.facts.types.reserve(columns->size());

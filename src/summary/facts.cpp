@@ -278,14 +278,14 @@ void Facts::note(std::span<const Int> row) {
     return !holdsOn(extremum, types[extremum.result].isFloat(), row);
   });
   hull.add(row);
-  offerSample(row);
+  if (!isCut) offerSample(row, sampleKeyOf(types, row));
 }
 
-void Facts::offerSample(std::span<const Int> row) {
-  std::vector<Word>* sample = admitSample(*this, sampleKeyOf(types, row));
+void Facts::offerSample(std::span<const Int> row, const SampleKey& key) {
+  std::vector<Word>* sample = admitSample(*this, key);
   if (sample == nullptr) return;
-  sample->resize(row.size());
-  for (std::size_t i = 0; i < row.size(); ++i)
+  sample->resize(types.size());
+  for (std::size_t i = 0; i < types.size(); ++i)
     (*sample)[i] = types[i].isFloat() ? std::bit_cast<Word>(floatOfOrdered(row[i]))
                                       : static_cast<Word>(row[i]);
 }
@@ -303,9 +303,23 @@ Facts Facts::project(std::span<const std::uint32_t> positions) const {
   for (const std::vector<Word>& sample : samples) {
     for (std::size_t i = 0; i < row.size(); ++i)
       row[i] = numberOf(result.types[i], sample[positions[i]]);
-    result.offerSample(row);
+    result.offerSample(row, sampleKeyOf(result.types, row));
   }
   return result;
+}
+
+void Facts::cut(std::size_t width) {
+  isCut = true;
+  if (width == types.size()) return;
+  std::vector<std::uint32_t> prefix(width);
+  std::iota(prefix.begin(), prefix.end(), 0);
+  std::vector<std::vector<Word>> rows = std::exchange(samples, {});
+  Facts shorter = project(prefix);
+  for (std::vector<Word>& row : rows) row.resize(width);
+  shorter.samples = std::move(rows);
+  shorter.sampleKeys = std::move(sampleKeys);
+  shorter.isCut = true;
+  *this = std::move(shorter);
 }
 
 void Facts::merge(const Facts& other) {
@@ -315,6 +329,7 @@ void Facts::merge(const Facts& other) {
     return;
   }
   count += other.count;
+  isCut |= other.isCut;
   // First, since a pair may have to be derived from the columns and the hull as they were.
   pairs = mergedPairs(*this, other);
   for (std::size_t i = 0; i < columns.size(); ++i)

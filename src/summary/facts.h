@@ -80,6 +80,9 @@ struct Facts {
   std::vector<std::vector<Word>> samples;
   /// Of each sample, in rising order.
   std::vector<SampleKey> sampleKeys;
+  /// Whether coarsening has cut the rows short. The keys are still those of the whole rows, or else
+  /// the samples would depend on when it happened. So `note` takes none.
+  bool isCut = false;
 
   /// The range of `columns[a] - columns[b]`, in either order, if that pair is tracked or follows
   /// from constants, the hull and a tracked pair. What follows takes no account of comparability,
@@ -94,8 +97,10 @@ struct Facts {
 
   /// Takes in a row of `numberOf`s without counting it, so a second time changes nothing.
   void note(std::span<const Int> row);
-  /// The part of `note` that keeps the samples.
-  void offerSample(std::span<const Int> row);
+  /// The part of `note` that keeps the samples. `row` may go on beyond the columns.
+  void offerSample(std::span<const Int> row, const SampleKey& key);
+  /// Keeps the first `width` columns.
+  void cut(std::size_t width);
 };
 
 bool operator==(const Facts& a, const Facts& b);

@@ -2,6 +2,8 @@
 
 #include "summary/candidates.h"
 
+#include <utility>
+
 namespace tacit::summary {
 
 GroupFolder::GroupFolder(PointSummary& owner, Group group, std::vector<model::ColumnId> columns,
@@ -24,8 +26,8 @@ void GroupFolder::makeRoom() {
 
 void GroupFolder::resizeBatch(std::size_t rows) {
   const std::size_t count = capacity_ - room_;
-  static_assert(kStride >= kTransposeSlack);
-  std::vector<Word> batch(rows == 0 ? 0 : (rows * width_) + kStride);
+  static_assert(kCopySlack >= kTransposeSlack);
+  std::vector<Word> batch(rows == 0 ? 0 : (rows * width_) + kCopySlack);
   std::copy_n(batch_.begin(), count * width_, batch.begin());
   workshop_->batchWords += batch.size() - batch_.size();
   batch_ = std::move(batch);
@@ -34,15 +36,27 @@ void GroupFolder::resizeBatch(std::size_t rows) {
   next_ = batch_.data() + (count * width_);
 }
 
+Facts& GroupFolder::facts() {
+  Facts& facts = group_.facts;
+  if (std::exchange(hasCandidates_, true)) return facts;
+  if (facts.count == 0) {
+    const bool isCut = facts.isCut;
+    facts = candidateFacts(*owner_->point, group_, columns_);
+    facts.isCut = isCut;
+  }
+  for (std::uint32_t column = 0; column < width_; ++column)
+    if (facts.types[column].isFloat()) screening_.floats.push_back(column);
+  return facts;
+}
+
 void GroupFolder::fold() {
   constexpr std::size_t kFewestToScreen = 16;
   const std::size_t count = capacity_ - room_;
   if (count == 0) return;
-  Facts& facts = group_.facts;
-  if (facts.count == 0) facts = candidateFacts(*owner_->point, group_, columns_);
+  Facts& facts = this->facts();
   if (count >= kFewestToScreen) {
     if (capacity_ < kBatchRows) resizeBatch(kBatchRows);
-    workshop_->screen.noteBatch(facts, plan_, batch_.data(), count);
+    workshop_->screen.noteBatch(facts, screening_, batch_.data(), count);
   } else {
     for (std::size_t row = 0; row < count; ++row)
       workshop_->screen.noteRow(facts, batch_.data() + (row * width_));
@@ -62,6 +76,7 @@ void GroupFolder::release() {
 
 Group GroupFolder::finish() && {
   release();
+  workshop_->screen.settle(group_.facts, screening_);
   if (sequences_) group_.sequences.merge(sequences_->facts());
   return std::move(group_);
 }

@@ -23,9 +23,6 @@ struct Workshop {
 
 class GroupFolder {
 public:
-  /// `appendQuickly` copies in steps of this many words.
-  static constexpr std::size_t kStride = 8;
-
   /// `group` may have rows already. `owner`, whose polynomials get the rows too, and `workshop`
   /// outlive the folder.
   GroupFolder(PointSummary& owner, Group group, std::vector<model::ColumnId> columns,
@@ -36,43 +33,44 @@ public:
 
   /// Copies `width()` words. The copy can be changed until the next call.
   Word* append(const Word* values) {
+    if (!hasRoom()) makeRoom();
     Word* row = claimRow();
     std::memcpy(row, values, width_ * sizeof(Word));
     return row;
   }
 
-  /// The same, where `kStride` more words can be read after the values. Most rows then need no
-  /// branch on their width.
-  void appendQuickly(const Word* values) {
-    const std::size_t width = width_;
-    Word* row = claimRow();
-    // The batches of all groups together are too large for the nearest cache.
-    __builtin_prefetch(next_ + kStride, 1);
-    std::size_t copied = 0;
-    do {
-      std::memcpy(row + copied, values + copied, kStride * sizeof(Word));
-      copied += kStride;
-    } while (copied < width);
+  /// Whether `claimRow` can be called.
+  bool hasRoom() const { return room_ != 0; }
+  /// Where the next row's values go, with `kCopySlack` more words after them. They must be there
+  /// before any other call.
+  Word* claimRow() {
+    Word* row = next_;
+    next_ += width_;
+    --room_;
+    return row;
   }
+  /// May fold the rows that wait.
+  void makeRoom();
 
   /// Takes the tail of a row's values. Says whether it was well formed.
   bool addTail(const SequencePlan& plan, std::span<const Word> values);
+  bool hasSeenTail() const { return sequences_ != nullptr; }
+  /// What `addTail` has made to take the tails, if further ones matter.
+  SequenceObserver* tailObserver() const {
+    return sequences_ && !sequences_->isIdle() ? sequences_.get() : nullptr;
+  }
+
+  /// For a group that is cut, which chooses no samples itself.
+  void offerSample(std::span<const Int> row, const SampleKey& key) {
+    facts().offerSample(row, key);
+  }
 
   /// Folds the rows that wait, and frees their room.
   void release();
   Group finish() &&;
 
 private:
-  Word* claimRow() {
-    if (room_ == 0) [[unlikely]]
-      makeRoom();
-    Word* row = next_;
-    next_ += width_;
-    --room_;
-    return row;
-  }
-
-  void makeRoom();
+  Facts& facts();
   void resizeBatch(std::size_t rows);
   void fold();
 
@@ -86,7 +84,8 @@ private:
   Workshop* workshop_;
   std::vector<model::ColumnId> columns_;
   Group group_;
-  ScreenPlan plan_;
+  bool hasCandidates_ = false;
+  ScreenState screening_;
   std::unique_ptr<SequenceObserver> sequences_;
 };
 

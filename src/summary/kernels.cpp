@@ -54,6 +54,19 @@ HWY_INLINE RowSet rowsWhere(const Test& test) {
   return ~zeros;
 }
 
+void copyRows(const RowCopy* copies, std::size_t count) {
+  const Tag tag;
+  for (const auto [from, to, words] : std::span(copies, count)) {
+    // In long steps, so that most rows need no branch on their width.
+    std::size_t at = 0;
+    do {
+      for (std::size_t part = 0; part < kCopySlack; part += hn::Lanes(tag))
+        hn::StoreU(hn::LoadU(tag, from + at + part), tag, to + at + part);
+      at += kCopySlack;
+    } while (at < words);
+  }
+}
+
 void transpose(const Word* rows, std::size_t width, BatchColumn* columns) {
 #if HWY_MAX_BYTES >= 32 && !HWY_HAVE_SCALABLE
   const hn::FixedTag<Word, 4> tag;
@@ -122,6 +135,22 @@ RowSet outside(const BatchColumn& left, const BatchColumn& right, Word low, Word
   });
 }
 
+std::size_t boundsKept(const BatchColumn* columns, const Bound* bounds, std::size_t count) {
+  const Tag tag;
+  for (std::size_t index = 0; index < count; ++index) {
+    const BatchColumn& left = columns[bounds[index].left];
+    const BatchColumn& right = columns[bounds[index].right];
+    const Vector shift = splat(bounds[index].low ^ kTopBit);
+    const Vector limit = splat(bounds[index].span ^ kTopBit);
+    Vector any = hn::Zero(tag);
+    HWY_UNROLL(16)
+    for (std::size_t row = 0; row < kBatchRows; row += hn::Lanes(tag))
+      any = hn::Or(any, greater(hn::Sub(hn::Sub(load(left, row), shift), load(right, row)), limit));
+    if (!hn::AllFalse(tag, hn::MaskFromVec(any))) return index;
+  }
+  return count;
+}
+
 RowSet less(const BatchColumn& left, const BatchColumn& right) {
   return rowsWhere([&](std::size_t row)
                        HWY_ATTR { return greater(load(right, row), load(left, row)); });
@@ -185,8 +214,39 @@ RowSet notMultiple(const BatchColumn& column, Word low, Word modulus) {
   });
 }
 
-void fillKernels(Kernels& kernels) {
-  kernels = {transpose, orderFloats, addWeighted, outside, less, notAmong, notMultiple, unmatched};
+template <typename PartnersAt>
+HWY_INLINE KeyOrders orderEach(const std::int64_t* keys, std::size_t count,
+                               const PartnersAt& partnersAt) {
+  const SignedTag tag;
+  KeyOrders orders;
+  for (std::size_t at = 0; at < count; at += hn::Lanes(tag)) {
+    const auto own = hn::LoadU(tag, keys + at);
+    const auto partners = partnersAt(at);
+    std::uint8_t bits[8] = {};
+    hn::StoreMaskBits(tag, hn::Lt(own, partners), bits);
+    orders.less |= std::uint64_t{bits[0]} << at;
+    hn::StoreMaskBits(tag, hn::Gt(own, partners), bits);
+    orders.greater |= std::uint64_t{bits[0]} << at;
+  }
+  return orders;
+}
+
+KeyOrders orderWithKey(const std::int64_t* keys, std::int64_t other, std::size_t count) {
+  return orderEach(keys, count,
+                   [other](std::size_t) HWY_ATTR { return hn::Set(SignedTag(), other); });
+}
+
+KeyOrders orderWithKeys(const std::int64_t* keys, const std::int64_t* partners, std::size_t count) {
+  return orderEach(keys, count, [partners](std::size_t at) HWY_ATTR {
+    return hn::LoadU(SignedTag(), partners + at);
+  });
+}
+
+const Kernels* kernelsOfTarget() {
+  static constexpr Kernels kKernels = {copyRows,    transpose,  orderFloats,  addWeighted,
+                                       outside,     boundsKept, less,         notAmong,
+                                       notMultiple, unmatched,  orderWithKey, orderWithKeys};
+  return &kKernels;
 }
 
 } // namespace
@@ -196,13 +256,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tacit::summary {
 
-HWY_EXPORT(fillKernels);
+HWY_EXPORT(kernelsOfTarget);
 
-Kernels chooseKernels() {
-  Kernels kernels = {};
-  HWY_DYNAMIC_DISPATCH(fillKernels)(kernels);
-  return kernels;
-}
+const Kernels& chosenKernels() { return *HWY_DYNAMIC_DISPATCH(kernelsOfTarget)(); }
 
 } // namespace tacit::summary
 #endif

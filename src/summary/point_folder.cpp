@@ -8,12 +8,6 @@
 namespace tacit::summary {
 namespace {
 
-Word digestOf(std::span<const Word> key) {
-  Word digest = key[0];
-  for (const Word word : key.subspan(1)) digest = mixHash(digest * kFinalWeight, word);
-  return digest;
-}
-
 /// Keeps the flags of the entry columns, and flags the exit columns as absent.
 std::vector<Word> unfinishedKey(const model::Point& point, std::span<const Word> recorded) {
   std::vector<Word> key(point.keyWords);
@@ -42,7 +36,10 @@ PointFolder::PointFolder(model::PointPtr point, Workshop& workshop)
 }
 
 GroupFolder* PointFolder::findGroup() {
-  if (summary_.keptBits != model::kWholeKey) cutKey(key_, summary_.keptBits);
+  if (summary_.keptBits != model::kWholeKey) {
+    wholeKey_ = key_;
+    cutKey(key_, summary_.keptBits);
+  }
   const Word digest = digestOf(key_);
   // A key of one word is its own digest.
   for (const Slot* slot = &slots_[firstSlotOf(digest)]; slot->group != nullptr; ++slot)
@@ -52,16 +49,19 @@ GroupFolder* PointFolder::findGroup() {
 }
 
 GroupFolder* PointFolder::directGroupFor(Word key) {
-  if (keyWords_ != 1 || sequences_) return nullptr;
+  if (keyWords_ != 1) return nullptr;
   key_[0] = key;
-  return findGroup();
+  GroupFolder* group = findGroup();
+  return group == nullptr || group->group().facts.isCut ? nullptr : group;
 }
 
 bool PointFolder::addTo(GroupFolder& group, std::span<const Word> values) {
-  if (values.size() < group.width()) return false;
-  const bool mayGoOn = sequences_ || summary_.keptBits != model::kWholeKey;
-  if (values.size() > group.width() && !mayGoOn) return false;
+  const bool isCut = group.group().facts.isCut;
+  if (isCut && !wholeRows_.read(*summary_.point, wholeKey_, values)) return false;
+  const std::size_t width = isCut ? wholeRows_.numbers().size() : group.width();
+  if (values.size() < width || (values.size() > width && !sequences_)) return false;
   if (sequences_ && !group.addTail(*sequences_, values)) return false;
+  if (isCut) group.offerSample(wholeRows_.numbers(), wholeRows_.sampleKey());
   group.append(values.data());
   return true;
 }
@@ -76,11 +76,11 @@ bool PointFolder::addFinished(std::span<const Word> row) {
 
 bool PointFolder::addToNewGroup(std::span<const Word> values) {
   const model::Point& point = *summary_.point;
-  Group group{.key = key_};
-  std::optional<std::vector<model::ColumnId>> columns = columnsOf(point, group, summary_.keptBits);
-  if (!columns) return false;
-  auto folder =
-      std::make_unique<GroupFolder>(summary_, std::move(group), std::move(*columns), *workshop_);
+  std::optional<model::Path> path = model::followKey(point, key_, summary_.keptBits);
+  if (!path) return false;
+  auto folder = std::make_unique<GroupFolder>(
+      summary_, Group{.key = key_, .facts = {.isCut = !path->complete}}, std::move(path->columns),
+      *workshop_);
   if (!addTo(*folder, values)) return false;
   finished_.push_back(std::move(folder));
   const bool hasPathBits = std::min(summary_.keptBits, keyWords_ * 64) > point.flagBits;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "summary/group_folder.h"
+#include "summary/whole_rows.h"
 
 #include <map>
 #include <memory>
@@ -16,9 +17,11 @@ public:
   bool addFinished(std::span<const Word> row);
   bool addUnfinished(std::span<const Word> row);
 
-  /// Where the values of a finished row can go directly, if its key is the one word `key` and it
-  /// has as many as a row that was well formed. Null if rows need more than that.
+  /// Where the values of a finished row can go directly, if its key is the one word `key`. Null if
+  /// rows need more than that.
   GroupFolder* directGroupFor(Word key);
+  /// Whether a row may go on beyond its group's columns.
+  bool hasTails() const { return sequences_ != nullptr; }
 
   /// Folds the rows that wait, and frees their room.
   void release();
@@ -32,7 +35,7 @@ private:
 
   std::size_t firstSlotOf(Word digest) const { return (digest * 0x9e3779b97f4a7c15ULL) >> shift_; }
 
-  /// Of `key_`, which it cuts to the bits that are kept.
+  /// Of `key_`, which it cuts to the bits that are kept. `wholeKey_` is then what it was.
   GroupFolder* findGroup();
   bool addTo(GroupFolder& group, std::span<const Word> values);
   bool addToNewGroup(std::span<const Word> values);
@@ -53,6 +56,8 @@ private:
   std::map<std::vector<Word>, std::unique_ptr<GroupFolder>> unfinished_;
   /// Of the current row.
   std::vector<Word> key_;
+  std::vector<Word> wholeKey_;
+  WholeRows wholeRows_;
 };
 
 } // namespace tacit::summary

@@ -1,11 +1,8 @@
 #include "summary/point_summary.h"
 
-#include "summary/candidates.h"
-
 #include <algorithm>
 #include <bit>
 #include <iterator>
-#include <numeric>
 #include <ranges>
 #include <set>
 
@@ -55,10 +52,8 @@ void joinEqualGroups(std::vector<Group>& groups) {
 
 void cutGroup(const model::Point& point, Group& group, std::uint32_t keptBits) {
   cutKey(group.key, keptBits);
-  std::vector<std::uint32_t> prefix = columnsOf(point, group, keptBits).value();
-  if (prefix.size() == group.facts.columns.size()) return;
-  std::iota(prefix.begin(), prefix.end(), 0);
-  group.facts = group.facts.project(prefix);
+  const model::Path path = model::followKey(point, group.key, keptBits).value();
+  if (!path.complete) group.facts.cut(path.columns.size());
 }
 
 void keepBits(PointSummary& summary, std::uint32_t keptBits) {

@@ -31,7 +31,16 @@ constexpr wire::Word stirred(wire::Word word) { return word ^ (word >> 32U); }
 /// The identity is the stirred sum times this, or evenly spaced rows would be sampled evenly.
 inline constexpr wire::Word kFinalWeight = 0xd6e8feb86659fd93ULL;
 
-inline SampleKey sampleKeyOf(std::span<const model::Type> types, std::span<const Int> row) {
+/// Of a row's key. A key of one word is its own digest.
+inline wire::Word digestOf(std::span<const wire::Word> key) {
+  wire::Word digest = key[0];
+  for (const wire::Word word : key.subspan(1)) digest = mixHash(digest * kFinalWeight, word);
+  return digest;
+}
+
+/// `types[i]` is that of `row[i]`.
+template <typename Types>
+SampleKey sampleKeyOf(const Types& types, std::span<const Int> row) {
   SampleKey key;
   for (std::size_t i = 0; i < row.size(); ++i) {
     const auto word = static_cast<wire::Word>(row[i]);

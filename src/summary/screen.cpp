@@ -31,13 +31,30 @@ RowSet rowsAmong(RowSet rows, const Test& test) {
 class Screen::Batch {
 public:
   Batch(Screen& screen, Facts& facts, ScreenPlan& plan, const Word* rows, std::size_t count)
-      : screen_(screen), kernels_(screen.kernels_), columns_(screen.columns_.data()), facts_(facts),
-        plan_(plan), rows_(rows), open_(~RowSet{0} >> (kBatchRows - count)) {}
+      : screen_(screen), kernels_(*screen.kernels_), columns_(screen.columns_.data() + 1),
+        facts_(facts), plan_(plan), rows_(rows), open_(~RowSet{0} >> (kBatchRows - count)) {}
 
   void run() {
     if (facts_.hull.rank() == 0) noteUntilHullSettles(open_);
     while (open_ != 0 && !screenOnce()) {
     }
+  }
+
+  /// Says whether that was all the news.
+  bool runQuickly(Watch& watch) {
+    if (!watch.admits(kernels_, rows_, columns_)) return false;
+    for (const std::uint32_t index : watch.otherPairs())
+      if ((newDifferences(facts_.pairs[index]) | newEquals(facts_.pairs[index])) != 0) return false;
+    for (const Extremum& extremum : watch.extrema())
+      if (breaches(extremum) != 0) return false;
+    return brokenEquations(screenSamples()) == 0 && plan_.rank == facts_.hull.rank();
+  }
+
+  void updatePlan() {
+    if (plan_.rank != facts_.hull.rank() ||
+        !std::ranges::all_of(plan_.smallEquations,
+                             [&](const auto& equation) { return cannotWrap(equation, facts_); }))
+      plan_ = ScreenPlan(facts_);
   }
 
 private:
@@ -48,9 +65,7 @@ private:
     screenColumns();
     // A follower that wrapped round shows only now, on one of the rows at its leader's ends.
     if (plan_.rank != facts_.hull.rank()) return false;
-    if (!std::ranges::all_of(plan_.smallEquations,
-                             [&](const auto& equation) { return cannotWrap(equation, facts_); }))
-      plan_ = ScreenPlan(facts_);
+    updatePlan();
     const RowSet repeated = screenSamples();
     if (noteUntilHullSettles(brokenEquations(repeated))) return false;
     for (const ScreenPlan::Pair& pair : plan_.pairs) screenPair(pair);
@@ -184,21 +199,19 @@ private:
     });
   }
 
+  RowSet newEquals(const PairFacts& pair) const {
+    // The range of floats is that of a sign, so equality can lie beyond it unnoticed.
+    const bool isBeyond = (pair.min > 0 || pair.max < 0) && !facts_.types[pair.left].isFloat();
+    return pair.equalSeen || isBeyond ? 0 : equalRows(columns_[pair.left], columns_[pair.right]);
+  }
+
   void screenPair(const ScreenPlan::Pair& planned) {
     const PairFacts& pair = facts_.pairs[planned.index];
     if (planned.testRange) noteWhile([&] { return newDifferences(pair); });
-    if (pair.equalSeen) return;
-    // The range of floats is that of a sign, so equality can lie beyond it unnoticed.
-    if ((pair.min > 0 || pair.max < 0) && !facts_.types[pair.left].isFloat()) return;
-    noteWhile(
-        [&] { return pair.equalSeen ? 0 : equalRows(columns_[pair.left], columns_[pair.right]); });
+    noteWhile([&] { return newEquals(pair); });
   }
 
   RowSet breaches(const Extremum& extremum) const {
-    // Then it only says which operand is the greater, and that is the business of their pair.
-    if (facts_.hull.difference(extremum.result, extremum.left) == 0 ||
-        facts_.hull.difference(extremum.result, extremum.right) == 0)
-      return 0;
     return rowsAmong(open_, [&](std::size_t row) {
       const Int left = numberAt(extremum.left, row);
       const Int right = numberAt(extremum.right, row);
@@ -208,7 +221,7 @@ private:
 
   void screenExtrema() {
     for (std::size_t i = 0; i < facts_.extrema.size();) {
-      const RowSet rows = breaches(facts_.extrema[i]);
+      const RowSet rows = needsTest(facts_.extrema[i], facts_) ? breaches(facts_.extrema[i]) : 0;
       if (rows != 0) note(lastRowOf(rows));
       i = rows != 0 ? 0 : i + 1;
     }
@@ -235,6 +248,7 @@ private:
 
   /// Where that spares the large equations, gives the rows that are samples already.
   RowSet screenSamples() {
+    if (facts_.isCut) return 0;
     const std::vector<SampleKey>& keys = facts_.sampleKeys;
     BatchColumn identities;
     hashIdentities(identities);
@@ -266,13 +280,27 @@ private:
   RowSet open_;
 };
 
-void Screen::noteBatch(Facts& facts, ScreenPlan& plan, const Word* rows, std::size_t count) {
+void Screen::noteBatch(Facts& facts, ScreenState& state, const Word* rows, std::size_t count) {
   const std::size_t width = facts.types.size();
-  if (columns_.size() < width + kTransposeSlack) columns_.resize(width + kTransposeSlack);
-  kernels_.transpose(rows, width, columns_.data());
-  for (std::size_t i = 0; i < width; ++i)
-    if (facts.types[i].isFloat()) kernels_.orderFloats(columns_[i]);
-  Batch(*this, facts, plan, rows, count).run();
+  if (columns_.size() <= width + kTransposeSlack) columns_.resize(1 + width + kTransposeSlack);
+  BatchColumn* columns = columns_.data() + 1;
+  kernels_->transpose(rows, width, columns);
+  for (const std::uint32_t column : state.floats) kernels_->orderFloats(columns[column]);
+  const bool isWhole = count == kBatchRows;
+  if (isWhole && Batch(*this, facts, state.plan, rows, count).runQuickly(state.watch)) return;
+  settle(facts, state);
+  Batch batch(*this, facts, state.plan, rows, count);
+  batch.run();
+  if (!isWhole) return;
+  batch.updatePlan();
+  state.watch = Watch(facts, state.plan);
+}
+
+void Screen::settle(Facts& facts, ScreenState& state) {
+  const std::span<const Word> witnesses = state.watch.witnesses();
+  for (std::size_t at = 0; at < witnesses.size(); at += facts.types.size())
+    noteRow(facts, &witnesses[at]);
+  state.watch = {};
 }
 
 void Screen::noteRow(Facts& facts, const Word* row) {

@@ -2,25 +2,35 @@
 // through `Facts::note`, so the result is the same as if all of them had.
 #pragma once
 
-#include "summary/kernels.h"
-#include "summary/screen_plan.h"
+#include "summary/watch.h"
 
 #include <vector>
 
 namespace tacit::summary {
 
+/// What a group keeps from one batch to the next.
+struct ScreenState {
+  /// The positions of the columns that are floats.
+  std::vector<std::uint32_t> floats;
+  /// That of the group's facts, or an outdated one.
+  ScreenPlan plan;
+  Watch watch;
+};
+
 /// Holds the room for the work, which all the groups of one thread share.
 class Screen {
 public:
-  /// Notes the first `count` of `kBatchRows` rows, after which come `kTransposeSlack` words.
-  /// `plan` is that of `facts` or an outdated one, and is kept up to date.
-  void noteBatch(Facts& facts, ScreenPlan& plan, const Word* rows, std::size_t count);
+  /// Takes in the first `count` of `kBatchRows` rows, after which come `kTransposeSlack` words.
+  /// The facts may lag behind until `settle`.
+  void noteBatch(Facts& facts, ScreenState& state, const Word* rows, std::size_t count);
+  void settle(Facts& facts, ScreenState& state);
   void noteRow(Facts& facts, const Word* row);
 
 private:
   class Batch;
 
-  Kernels kernels_ = chooseKernels();
+  const Kernels* kernels_ = &chosenKernels();
+  /// Zeros, and then those of the batch.
   std::vector<BatchColumn> columns_;
   std::vector<Int> numbers_;
 };

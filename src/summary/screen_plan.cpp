@@ -147,6 +147,11 @@ private:
 
 ScreenPlan::ScreenPlan(const Facts& facts) { Planner(facts, *this).run(); }
 
+bool needsTest(const Extremum& extremum, const Facts& facts) {
+  return facts.hull.difference(extremum.result, extremum.left) != 0 &&
+         facts.hull.difference(extremum.result, extremum.right) != 0;
+}
+
 bool cannotWrap(const ScreenPlan::SmallEquation& equation, const Facts& facts) {
   Int reach = 0;
   for (const ScreenPlan::Weighted& term : equation.terms) {

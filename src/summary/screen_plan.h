@@ -54,6 +54,10 @@ struct ScreenPlan {
   std::vector<Weighted> hashedPointers;
 };
 
+/// Not if its result is always one operand: then it only says which operand is the greater, and
+/// that is the business of their pair.
+bool needsTest(const Extremum& extremum, const Facts& facts);
+
 /// Whether the columns vary so little that the equation cannot fail by a multiple of 2^64.
 bool cannotWrap(const ScreenPlan::SmallEquation& equation, const Facts& facts);
 

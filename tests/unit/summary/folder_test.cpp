@@ -16,11 +16,11 @@ Summaries mergeOf(Summaries a, Summaries b, std::size_t maxGroups = kMaxGroups) 
   return a;
 }
 
-/// After coarsening, which rows are samples depends on when it happened.
-Summaries withoutSamples(Summaries summaries) {
-  for (auto& [fingerprint, summary] : summaries)
-    for (Group& group : summary.groups) group.facts.samples.clear();
-  return summaries;
+Summaries stored(const Summaries& summaries) {
+  ByteWriter writer;
+  encode(writer, summaries);
+  ByteReader reader(writer.bytes());
+  return decodeSummaries(reader);
 }
 
 RC_GTEST_PROP(Folder, BatchesGiveWhatTheReferenceGivesOnEveryTarget, (Word seed)) {
@@ -58,19 +58,19 @@ RC_GTEST_PROP(Folder, AnyOrderAndGroupingGivesTheSameSummaries, (Word seed)) {
   RC_ASSERT(same(mergeOf(c, mergeOf(b, a)), whole));
 }
 
-RC_GTEST_PROP(Folder, CoarsensToTheSameLevelInAnyOrder, (Word seed)) {
+RC_GTEST_PROP(Folder, CoarsensToTheSameSummariesInAnyOrder, (Word seed)) {
   const FolderOptions options = {.maxGroups = 4 + (seed % 20)};
   Program program(seed, 1, seed % 5 == 0 ? 70 : 6);
   Rows rows = program.run(60);
-  const Summaries whole = withoutSamples(fold(program.module(), rows, options));
+  const Summaries whole = fold(program.module(), rows, options);
   const std::vector<Group>& groups = whole.begin()->second.groups;
   RC_ASSERT(static_cast<std::size_t>(std::ranges::count(groups, false, &Group::unfinished)) <=
             options.maxGroups);
   std::ranges::shuffle(rows, std::mt19937_64(seed));
   const Summaries a = fold(program.module(), std::span(rows).first(5), options);
   const Summaries b = fold(program.module(), std::span(rows).subspan(5), options);
-  RC_ASSERT(same(withoutSamples(mergeOf(a, b, options.maxGroups)), whole));
-  RC_ASSERT(same(withoutSamples(mergeOf(b, a, options.maxGroups)), whole));
+  RC_ASSERT(same(mergeOf(a, b, options.maxGroups), whole));
+  RC_ASSERT(same(mergeOf(stored(b), stored(a), options.maxGroups), whole));
 }
 
 TEST(Folder, CoarsensNoFurtherThanItMustAndKeepsTheFlags) {
