@@ -33,7 +33,12 @@ bool writesPartOf(const model::Point& point, const Expr& claim) {
   return std::ranges::any_of(point.blocks, [&](const model::Block& block) {
     return std::ranges::any_of(block.statements, [&](const model::Statement& statement) {
       const auto* store = std::get_if<model::Store>(&statement);
-      return store != nullptr && claim.contains(store->place);
+      if (store == nullptr) return false;
+      // A body does not call its result `return`, so there the field's name must do.
+      const bool isOfResult = claim.is(Op::Eq) && claim[0].is(Op::Member) &&
+                              claim[0].contains(model::returned()) && store->place.is(Op::Member) &&
+                              store->place.text() == claim[0].text();
+      return isOfResult || claim.contains(store->place);
     });
   });
 }
@@ -79,10 +84,11 @@ Callees calleesAmong(std::span<const Contract> contracts) {
 
 void suppressIfDelegated(Invariant& line, const Contract& contract, Callees& callees) {
   const Expr self = model::name("this");
+  if (writesPartOf(*contract.point, line.holds)) return;
   const bool isAboutResult = isOnlyAbout(model::returned(), line.holds);
   std::vector<std::string> sources;
   if (isAboutResult) sources.push_back(delegateOf(contract, line.when));
-  if (isOnlyAbout(self, line.holds) && !writesPartOf(*contract.point, line.holds))
+  if (isOnlyAbout(self, line.holds))
     for (const model::Opaque* call : callsOf(*contract.point))
       if (!call->inputs.empty() && call->inputs[0] == self) sources.push_back(call->callee);
   const auto source = std::ranges::find_if(sources, [&](const std::string& callee) {

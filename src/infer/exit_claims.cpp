@@ -259,6 +259,10 @@ private:
         std::ranges::any_of(surveyed.leaves, [this](const Expr& e) { return mayBeUnset(e); }))
       claim.suppress(Suppression::Idle,
                      "it speaks of an entry value that this function never reads");
+    const auto mayMove = [&](const Expr& output) { return mayHaveMoved(output, claim.routes); };
+    if (!claim.holds.is(Op::Eq) && !claim.holds.is(Op::Ne) &&
+        outputs.size() < surveyed.leaves.size() && std::ranges::any_of(outputs, mayMove))
+      claim.suppress(Suppression::Idle, "the pointers may be into a block and its reallocation");
     if (std::ranges::any_of(outputs, isRemote))
       claim.suppress(Suppression::Idle, "it is about the insides of a member");
     if (tracksItself) judgeChange(claim, family, outputs[0]);
@@ -272,6 +276,23 @@ private:
            !point_.point().imported && !leaf.contains(model::name("this")) &&
            std::ranges::none_of(point_.finished().list(), [&](std::size_t at) {
              return point_[at].trace.used.contains(leaf);
+           });
+  }
+
+  /// Whether a step that can reallocate gave a pointer a new value. Its order with one from before
+  /// is then the allocator's choice.
+  bool mayHaveMoved(const Expr& output, const IndexSet& routes) const {
+    const auto mayFree = [](const logic::Step& step) {
+      return std::ranges::count(step.statement->writes, model::AliasClass{}) != 0;
+    };
+    return point_.types()(output).value().isPointer() &&
+           std::ranges::any_of(routes.list(), [&](std::size_t index) {
+             const Route& route = point_[index];
+             const logic::Output* own = route.trace.output(output);
+             const bool isComputed =
+                 own != nullptr && own->certain && point_.isEntryState(own->value);
+             return !isComputed && std::ranges::any_of(route.trace.steps, mayFree) &&
+                    !route.seen().wereEqual(output, model::old(output)).value_or(false);
            });
   }
 

@@ -195,6 +195,21 @@ bool isConvincing(const ObservedPoint& point, const Observation& seen, const Fit
          seen.count() >= kSamplesForHabit;
 }
 
+/// What a route replaces unread may be rubbish, which an earlier call can leave equal to the
+/// result.
+bool replacesUnread(const Route& route, const Expr& place) {
+  const logic::Output& own = *route.trace.output(place);
+  return own.written && !route.trace.used.contains(entryValueOf(place));
+}
+
+/// The same goes for an out-parameter that is only handed on, unless its values vary.
+bool mayBeSetAlike(const Route& route, const Expr& place) {
+  const auto before = route.seen().find(entryValueOf(place));
+  return place.is(Op::Deref) && !route.trace.output(place)->certain && before &&
+         !route.trace.used.contains(entryValueOf(place)) &&
+         route.seen().variety({&*before, 1}) == 1;
+}
+
 std::optional<OutputValue> fitOn(const ObservedPoint& point, const IndexSet& routes,
                                  const Expr& place) {
   const Expr before = entryValueOf(place);
@@ -202,8 +217,11 @@ std::optional<OutputValue> fitOn(const ObservedPoint& point, const IndexSet& rou
     return std::ranges::all_of(routes.list(), [&](std::size_t at) { return test(point[at]); });
   };
   if (all([&](const Route& r) { return r.seen().wereEqual(place, before).value_or(false); })) {
-    const bool often = point.count(routes) >= kSpareSamples;
-    return OutputValue{binary(Op::Eq, place, before), often ? Basis::Fit : Basis::WeakFit};
+    const bool isSure = point.count(routes) >= kSpareSamples &&
+                        (point.point().imported ||
+                         (all([&](const Route& r) { return !replacesUnread(r, place); }) &&
+                          !all([&](const Route& r) { return mayBeSetAlike(r, place); })));
+    return OutputValue{binary(Op::Eq, place, before), isSure ? Basis::Fit : Basis::WeakFit};
   }
   std::vector<Expr> leaves = commonInputs(point, routes, place);
   leaves.push_back(place);

@@ -12,10 +12,14 @@ using model::Expr;
 using model::Op;
 
 constexpr Int kLargestCoefficient = 64;
+constexpr Int kLargestOffset = 1 << 16;
 constexpr std::size_t kMostTermsUnrelated = 5;
 constexpr Int kWidestWindow = 8;
 
 bool hasPlainCoefficients(const Expr& expr, const CodeHints& hints) {
+  // A large constant term is a value that was fixed for the run, such as a random seed.
+  if (expr.is(Op::Integer))
+    return magnitude(expr.value()) <= kLargestOffset || hints.mentions(magnitude(expr.value()));
   if (expr.is(Op::Mul) && expr[0].is(Op::Integer))
     return magnitude(expr[0].value()) <= kLargestCoefficient ||
            hints.mentions(magnitude(expr[0].value()));
