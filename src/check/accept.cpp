@@ -15,7 +15,8 @@ using spec::Line;
 
 /// What a claim is mainly about: `x` for `x == y + 1`.
 model::Expr topicOf(const model::Expr& claim) {
-  if (isPlace(claim)) return claim;
+  if (isPlace(claim) || claim.isCall("repeats")) return claim;
+  if (claim.isCall("called")) return claim[0];
   const auto operands = isQuantifier(claim) ? claim.operands().last(1) : claim.operands();
   for (const model::Expr& operand : operands)
     if (model::Expr topic = topicOf(operand); !topic.is(model::Op::Unknown)) return topic;
@@ -49,7 +50,7 @@ std::size_t addSuccessors(Entry& entry, const Entry& relearned,
   for (std::size_t i = 0; i < restated.lines.size(); ++i) {
     const Line& line = restated.lines[i];
     const auto succeeds = [&](const Violation* each) {
-      return each->line->role == line.role &&
+      return each->line->role == line.role && (each->line->isDetail || !line.isDetail) &&
              (topicOf(each->line->holds) == topicOf(line.holds) ||
               topicOf(each->invariant.holds) == topicOf(relearned.lines[i].holds));
     };
@@ -58,6 +59,8 @@ std::size_t addSuccessors(Entry& entry, const Entry& relearned,
     describeValuesOf(line, restated, entry);
     ++added;
   }
+  if (!entry.outline.empty() || std::ranges::any_of(entry.lines, &Line::isDetail))
+    entry.outline = relearned.outline;
   if (!haveSameCode(entry.subject.shape, relearned.subject.shape))
     entry.subject.shape = relearned.subject.shape;
   return added;

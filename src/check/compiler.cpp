@@ -1,5 +1,6 @@
 #include "check/compiler.h"
 
+#include "check/calls.h"
 #include "check/machine.h"
 #include "model/validate.h"
 
@@ -278,6 +279,8 @@ NodeId Compiler::addressOf(const Expr& address, Moment moment) {
 
 NodeId Compiler::called(const Expr& call, Moment moment) {
   if (call.isCall("old")) return compile(call[0], earlier(moment));
+  if (call.isCall("called")) return compileCalled(*this, trace_, call);
+  if (call.isCall("repeats")) return compileRepeats(builder_, trace_);
   if (call.isCall("strcmp")) return textOrder(call[0], call[1], moment);
   if (model::isQuantifier(call)) return quantified(call, moment);
   if (!call.isCall("min") && !call.isCall("max")) return lacking(call);

@@ -23,6 +23,8 @@ public:
            bool hasTail);
 
   NodeId compile(const model::Expr& expr, Moment moment);
+  /// The same, but what the row lacks is not noted.
+  NodeId quietly(const model::Expr& expr, Moment moment);
   /// The number of the string literal or sequence that `expr` names.
   std::optional<std::uint32_t> textOf(const model::Expr& expr, Moment moment);
 
@@ -55,7 +57,6 @@ private:
   std::optional<std::uint32_t> sequenceOf(const model::Expr& object, const std::string& field,
                                           Moment moment) const;
   void addCoordinates(const model::Expr& place, Moment moment, std::vector<NodeId>& coordinates);
-  NodeId quietly(const model::Expr& expr, Moment moment);
   NodeId equality(const model::Expr& expr, Moment moment);
   NodeId scaledBy(std::uint32_t pointeeSize, const model::Expr& sum, Moment moment);
   NodeId called(const model::Expr& call, Moment moment);

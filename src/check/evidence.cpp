@@ -1,5 +1,6 @@
 #include "check/evidence.h"
 
+#include "check/calls.h"
 #include "check/machine.h"
 #include "model/syntax.h"
 
@@ -21,6 +22,7 @@ public:
   Evidence explain(const Obligation& obligation) && {
     const Expr culprit = falsePart(obligation.invariant.holds, obligation.moment());
     addComparison(culprit, obligation.moment());
+    addConduct(culprit);
     addValues(culprit, obligation.moment());
     const bool isOfType = obligation.entry->subject.kind == model::Contract::Kind::Type;
     if (obligation.invariant.when)
@@ -40,9 +42,14 @@ private:
     return !model::truthOf(valueOf(expr, moment)).value_or(true);
   }
 
+  static bool isTestForNan(const Expr& part) {
+    return part.is(Op::And) ? isTestForNan(part[0]) : part.is(Op::Ne) && part[0] == part[1];
+  }
+
   /// The conjunct, or the instance of a `forall`, that is to blame.
   Expr falsePart(const Expr& claim, Moment moment) {
     if (claim.is(Op::And)) return falsePart(claim[isFalse(claim[0], moment) ? 0 : 1], moment);
+    if (claim.is(Op::Or) && isTestForNan(claim[1])) return claim[0];
     if (!claim.isCall("forall")) return claim;
     const model::Operand from = valueOf(claim[1], moment);
     if (!std::holds_alternative<Int>(from)) return claim;
@@ -93,6 +100,18 @@ private:
     evidence_.actual = against(Op::Eq, left->text);
   }
 
+  void addConduct(const Expr& claim) {
+    const bool isDenied = claim.is(Op::Not);
+    const Expr& conduct = isDenied ? claim[0] : claim;
+    if (conduct.isCall("called")) {
+      evidence_.expected = model::print(claim);
+      evidence_.actual = callsInWords(trace_, conduct[0].text());
+    } else if (conduct.isCall("repeats")) {
+      evidence_.expected = isDenied ? "the loop is left" : "the loop goes round again";
+      evidence_.actual = isDenied ? "it goes round again" : "it is left";
+    }
+  }
+
   void add(std::optional<NamedValue> value) {
     if (value && std::ranges::count(evidence_.values, value->name, &NamedValue::name) == 0)
       evidence_.values.push_back(std::move(*value));
@@ -106,7 +125,9 @@ private:
 
   void addValues(const Expr& expr, Moment moment) {
     const auto isText = [](const Expr& operand) { return operand.is(Op::String); };
-    if (expr.isCall("strcmp") || std::ranges::any_of(expr.operands(), isText)) {
+    if (expr.isCall("called")) {
+      for (const Expr& argument : expr.operands().subspan(1)) addValues(argument, moment);
+    } else if (expr.isCall("strcmp") || std::ranges::any_of(expr.operands(), isText)) {
       for (const Expr& operand : expr.operands()) addText(operand, moment);
     } else if (isPlace(expr) || expr.isCall("old")) {
       add(named(expr, expr, moment));

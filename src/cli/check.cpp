@@ -21,7 +21,7 @@ namespace {
 spec::Spec specToCheck(const std::string& path) {
   if (std::error_code error; !std::filesystem::exists(path, error) && !error)
     throw Error("there is no spec '" + path + "'; write one with 'tacit save', or give --spec");
-  return spec::readSpec(path);
+  return spec::readSpecWithDetails(path);
 }
 
 /// Of the functions and types whose lines can be accepted.
@@ -37,7 +37,7 @@ spec::Spec relearn(const check::Result& result, const summary::Summaries& summar
   const auto wanted = [&](const model::Contract& contract) {
     return contract.kind == model::Contract::Kind::Type ? anyType : names.contains(contract.name);
   };
-  return spec::specOf(infer::inferContracts(summaries, {.wanted = wanted}),
+  return spec::specOf(infer::inferContracts(summaries, {.wanted = wanted, .withDetails = true}),
                       std::filesystem::path(result.specPath).parent_path())
       .spec;
 }

@@ -25,7 +25,7 @@ std::vector<std::string> notesOn(const summary::Tally& tally) {
 } // namespace
 
 report::Findings findingsOf(const profile::Profile& profile, std::span<const std::string> names,
-                            bool keepSuppressed) {
+                            bool keepSuppressed, bool withDetails) {
   std::vector<model::PointPtr> points;
   points.reserve(profile.summaries.size());
   for (const auto& [fingerprint, summary] : profile.summaries) points.push_back(summary.point);
@@ -34,6 +34,7 @@ report::Findings findingsOf(const profile::Profile& profile, std::span<const std
   const infer::Options options{
       .wanted = [&](const model::Contract& contract) { return selection.contains(contract); },
       .keepSuppressed = keepSuppressed,
+      .withDetails = withDetails,
       .threads = std::clamp(std::thread::hardware_concurrency(), 1U, kMostInferenceThreads)};
   return {infer::inferContracts(profile.summaries, options), selection.skipped(),
           notesOn(profile.tally)};

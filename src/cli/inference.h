@@ -11,6 +11,6 @@ namespace tacit::cli {
 
 /// Of the points that `names` select, or of all. Throws `Error` for a name that means none.
 report::Findings findingsOf(const profile::Profile& profile, std::span<const std::string> names,
-                            bool keepSuppressed);
+                            bool keepSuppressed, bool withDetails = false);
 
 } // namespace tacit::cli

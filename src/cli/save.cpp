@@ -62,12 +62,15 @@ void warnOfUnknownNames(const spec::Spec& saved, const profile::Profile& profile
 std::string contentsOf(const spec::Spec& saved) {
   std::map<Origin, std::uint64_t> lines;
   std::uint64_t points = 0;
+  std::uint64_t details = 0;
   for (const spec::Entry& entry : saved.entries) {
     points += entry.lines.empty() ? 0 : 1;
-    for (const spec::Line& line : entry.lines) ++lines[line.origin];
+    for (const spec::Line& line : entry.lines)
+      ++(line.isDetail && line.origin == Origin::Learned ? details : lines[line.origin]);
   }
   std::string text =
       counted(lines[Origin::Learned], "learned line") + " at " + counted(points, "point");
+  if (details != 0) text += ", " + counted(details, "detail");
   if (lines[Origin::Written] != 0)
     text += ", " + withCommas(lines[Origin::Written]) + " written by hand";
   if (lines[Origin::Rejected] != 0)
@@ -78,7 +81,8 @@ std::string contentsOf(const spec::Spec& saved) {
 class Save : public Command {
 public:
   Options options() override {
-    return {{"-o,--output", &path_, "FILE", "The spec to write or update"}};
+    return {{"-o,--output", &path_, "FILE", "The spec to write or update"},
+            {"--brief", &isBrief_, "", "Leave out the details, which only tacit check uses"}};
   }
 
   int run() override {
@@ -87,7 +91,7 @@ public:
     if (profile.tally.passedRuns == 0)
       throw Error("'" + profileFolder +
                   "' has no passing run to save; run 'tacit learn' on tests that pass");
-    const report::Findings findings = findingsOf(profile, {}, false);
+    const report::Findings findings = findingsOf(profile, {}, false, !isBrief_);
     spec::Learned learned =
         spec::specOf(findings.contracts, std::filesystem::path(path_).parent_path());
     const spec::Spec next = spec::updated(previous, std::move(learned.spec));
@@ -104,6 +108,7 @@ public:
 
 private:
   std::string path_ = "tacit.spec";
+  bool isBrief_ = false;
 };
 
 } // namespace

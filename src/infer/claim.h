@@ -11,6 +11,8 @@ struct Claim : model::Invariant {
   IndexSet routes;
   /// The output whose exact value it gives, if it does.
   std::optional<model::Expr> determines;
+  /// Whether the paths that support it compute that value, so that it was not merely fitted.
+  bool isReadOffCode = false;
   /// Quantified or nonlinear, and so beyond the solver.
   bool isCompound = false;
 

@@ -19,17 +19,19 @@ bool isWanted(const Options& options, const Contract& heading) {
 }
 
 std::vector<Contract> inferPoints(std::span<const Builds* const> points,
-                                  const std::map<TypeKey, Contract>& types, unsigned threads) {
+                                  const std::map<TypeKey, Contract>& types,
+                                  const Options& options) {
   std::vector<Contract> contracts(points.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     logic::Solver solver;
     for (std::size_t at = next++; at < points.size(); at = next++)
-      contracts[at] = inferPoint(*points[at], types, solver);
+      contracts[at] = inferPoint(*points[at], types, solver, options.withDetails);
   };
   constexpr std::size_t kPointsWorthAThread = 32;
   std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min<std::size_t>(threads, points.size() / kPointsWorthAThread))
+  while (helpers.size() + 1 <
+         std::min<std::size_t>(options.threads, points.size() / kPointsWorthAThread))
     helpers.push_back(std::async(std::launch::async, work));
   work();
   for (auto& helper : helpers) helper.get();
@@ -37,8 +39,9 @@ std::vector<Contract> inferPoints(std::span<const Builds* const> points,
 }
 
 void dropSuppressed(Contract& contract) {
-  std::erase_if(contract.invariants,
-                [](const auto& i) { return i.suppression != model::Suppression::None; });
+  std::erase_if(contract.invariants, [](const auto& i) {
+    return i.suppression != model::Suppression::None && i.suppression != model::Suppression::Detail;
+  });
   std::erase_if(contract.internals, [&](const auto& entry) {
     const model::Expr value = model::parse(entry.first);
     return std::ranges::none_of(contract.invariants, [&](const model::Invariant& invariant) {
@@ -63,7 +66,7 @@ std::vector<Contract> inferContracts(const summary::Summaries& summaries, const 
       points.push_back(&builds);
 
   std::map<TypeKey, Contract> types = inferTypes(summaries);
-  std::vector<Contract> contracts = inferPoints(points, types, options.threads);
+  std::vector<Contract> contracts = inferPoints(points, types, options);
   suppressDelegated(contracts);
   for (auto& [key, type] : types)
     if (type.samples > 0) contracts.push_back(std::move(type));

@@ -15,6 +15,8 @@ struct Options {
   std::function<bool(const model::Contract&)> wanted;
   /// Also give the invariants that the default view leaves out, each with its reason.
   bool keepSuppressed = false;
+  /// Also give the details, which a spec holds for `tacit check`.
+  bool withDetails = false;
   unsigned threads = 1;
 };
 

@@ -104,6 +104,7 @@ Claim claimFor(const ObservedPoint& point, const Expr& output, const Cluster& cl
   claim.routes = guard.routes;
   claim.samples = point.count(guard.routes);
   claim.determines = output;
+  claim.isReadOffCode = cluster.basis == Basis::Code;
   const bool usesInternals =
       guard.vocabulary == Vocabulary::Internal || claim.holds.contains(Op::Internal);
   claim.rank = (usesInternals ? 6 : 10) + (output == model::returned() ? 1 : 0) -
@@ -247,8 +248,10 @@ std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr
     for (const Guard& guard : guards.find(request)) {
       Claim& claim = claims.emplace_back(claimFor(point, output, cluster, guard));
       if (cluster.mayBeNan) withNan.insert(claims.size() - 1);
-      if (isUnchanged(claim.holds) && !everChanged)
+      if (isUnchanged(claim.holds) && !everChanged) {
         claim.suppress(Suppression::Idle, "nothing here ever changed it");
+        claim.isReadOffCode = false;
+      }
       suppressIfInternal(point, output, cluster, guard, claim);
       if (guard.vocabulary == Vocabulary::Entry && guard.conditions > kConditionsOfAShortGuard &&
           3 * claim.samples < point.count(cluster.routes))

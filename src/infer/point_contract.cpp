@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "infer/compound_claims.h"
 #include "infer/confidence.h"
+#include "infer/details.h"
 #include "infer/output_cases.h"
 #include "infer/redundancy.h"
 #include "infer/sequences.h"
@@ -233,7 +234,7 @@ model::Contract headingOf(const Builds& builds) {
 }
 
 model::Contract inferPoint(const Builds& builds, const std::map<TypeKey, model::Contract>& types,
-                           logic::Solver& solver) {
+                           logic::Solver& solver, bool withDetails) {
   model::Contract contract = headingOf(builds);
   contract.notes = notesOn(builds);
   ObservedPoint point(builds);
@@ -258,8 +259,14 @@ model::Contract inferPoint(const Builds& builds, const std::map<TypeKey, model::
 
   if (!point.point().blocks.empty() && !point.point().imported)
     contract.pathsPossible = std::max(possiblePaths(point), contract.pathsSeen);
+  withDetails = withDetails && contract.samples >= kFewestSamples && !point.point().imported;
+  if (withDetails) {
+    keepAsDetails(claims);
+    append(claims, callClaims(point, solver));
+  }
   for (Claim& claim : claims) spell(point, claim);
   suppressRepeats(claims);
+  if (withDetails) append(claims, repeatClaims(builds, solver));
   contract.invariants.assign(claims.begin(), claims.end());
   for (const summary::PointSummary* summary : builds) explainInternals(*summary->point, contract);
   std::ranges::sort(contract.notes);

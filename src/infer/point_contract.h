@@ -16,6 +16,6 @@ model::Contract headingOf(const Builds& builds);
 
 /// Includes the suppressed invariants.
 model::Contract inferPoint(const Builds& builds, const std::map<TypeKey, model::Contract>& types,
-                           logic::Solver& solver);
+                           logic::Solver& solver, bool withDetails = false);
 
 } // namespace tacit::infer

@@ -95,20 +95,10 @@ const Draft& Interior::draft(std::uint32_t ordinal) const {
 
 CheckedLoop Interior::loop(std::uint32_t ordinal) {
   const Region& region = *draft(ordinal).region;
-  CheckedLoop loop{.head = region.head,
-                   .repeat = region.latch->getTerminator(),
-                   .effects = subject_.effectsOf(region)};
-  const auto add = [&](const Variable& variable) {
-    const auto* slot = dyn_cast<AllocaInst>(variable.storage);
-    if (!variable.isHidden() && (slot == nullptr || slot->isStaticAlloca()) &&
-        !subject_.regions.contains(region, variable.declaredIn))
-      loop.variables[variable.name] = &variable;
-  };
-  // Of two with one name, the later hides the earlier, unless the loop shows which it means.
-  for (const Variable& variable : variables().all())
-    if (variable.declaration != nullptr && isInScope(variable, region.location)) add(variable);
-  for (const Variable* variable : subject_.variablesIn(region)) add(*variable);
-  return loop;
+  return {.head = region.head,
+          .repeat = region.latch->getTerminator(),
+          .variables = variablesInSight(subject_, region),
+          .effects = subject_.effectsOf(region)};
 }
 
 bool needsInterior(const model::Point& point, std::span<const SpecLine> lines) {

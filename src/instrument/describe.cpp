@@ -61,7 +61,7 @@ std::deque<Draft> describe(Subject& subject, const model::Point& heading, bool w
     else
       describeFunction(subject, draft);
     sequences.plan(draft);
-    if (recorded != nullptr && !isLoop) planSpecColumns(*recorded, subject, draft);
+    if (recorded != nullptr) planSpecColumns(*recorded, subject, draft);
     layOut(draft);
   }
   choosePolynomialColumns(subject, drafts);

@@ -9,7 +9,7 @@ namespace tacit::instrument {
 void planFunctionColumns(Subject& subject, Draft& draft);
 void planLoopColumns(Subject& subject, Draft& draft);
 
-/// `variable` must have a declaration.
-bool isInScope(const Variable& variable, const llvm::DILocation* location);
+/// The parameters and locals that a name can mean at the head of a loop.
+std::map<std::string, const Variable*> variablesInSight(const Subject& subject, const Region& loop);
 
 } // namespace tacit::instrument

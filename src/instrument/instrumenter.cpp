@@ -22,8 +22,8 @@ public:
   Instrumenter(llvm::Module& module, const Options& options)
       : module_(module), facts_(module, options), runtime_(module) {
     if (!options.recordedSpec.empty())
-      recorded_ = std::make_unique<RecordedSpec>(
-          RecordedSpec{spec::readSpec(options.recordedSpec), SpecNames(module, facts_.types)});
+      recorded_ = std::make_unique<RecordedSpec>(RecordedSpec{
+          spec::readSpecWithDetails(options.recordedSpec), SpecNames(module, facts_.types)});
   }
 
   void run();

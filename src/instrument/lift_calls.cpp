@@ -1,6 +1,8 @@
 // Calls: opaque steps, unless the callee is a known library function or a trivial getter.
 #include "instrument/lifter.h"
 
+#include "model/syntax.h"
+
 namespace tacit::instrument {
 namespace {
 
@@ -46,6 +48,33 @@ std::string stemOfCall(StringRef callee) {
   if (callee == "operator<") return "less";
   const auto isWordPart = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   return !callee.empty() && llvm::all_of(callee, isWordPart) ? callee.str() : "call";
+}
+
+bool isLiteralArgument(const Expr& given, const llvm::Use& argument) {
+  constexpr std::size_t kLongestText = 64;
+  const auto& call = *llvm::cast<CallBase>(argument.getUser());
+  if (call.paramHasAttr(argument.getOperandNo(), llvm::Attribute::ImmArg)) return false;
+  return given.is(Op::Integer) || given.is(Op::Float) || given.is(Op::Null) ||
+         (given.is(Op::String) && given.text().size() <= kLongestText);
+}
+
+/// Names a number that would change with no change of behaviour: an enumerator, or `__LINE__`.
+Expr spelledArgument(const Expr& given, const llvm::Use& argument, const Function* callee) {
+  if (!given.is(Op::Integer)) return given;
+  if (callee != nullptr) {
+    const llvm::DITypeRefArray types = callee->getSubprogram()->getType()->getTypeArray();
+    const auto type =
+        types.size() == callee->arg_size() + 1 && argument.getOperandNo() < callee->arg_size()
+            ? scalarOf(types[argument.getOperandNo() + 1])
+            : std::nullopt;
+    if (type && type->enumerators) return model::literalOf(given.value(), *type);
+  }
+  // A macro's call is placed where it starts, and its `__LINE__` where it ends.
+  constexpr Int kLinesOfAMacroCall = 4;
+  constexpr Int kLeastUncommon = 17;
+  const Int beyond = given.value() - lineOf(*llvm::cast<Instruction>(argument.getUser()));
+  const Int slack = given.value() < kLeastUncommon ? 0 : kLinesOfAMacroCall;
+  return beyond >= 0 && beyond <= slack ? model::integer(given.value(), "__LINE__") : given;
 }
 
 Value* wordAt(ProbeBuilder& builder, Value* object, std::uint64_t offset, llvm::Type* type) {
@@ -226,9 +255,13 @@ void Lifter::visitCall(CallBase& call) {
   const bool givesReference = call.getRetDereferenceableBytes() != 0 && !call.returnDoesNotAlias();
   const std::string what = name.empty() ? "the result of a call" : "the result of " + name + "()";
 
+  std::vector<Expr> inputs = inputsOf(call.args());
+  for (const llvm::Use& argument : call.args())
+    if (const Expr given = term(argument).expr; isLiteralArgument(given, argument))
+      inputs.push_back(spelledArgument(given, argument, visible));
   const Term value =
       opaque(call, prototype, stemOfCall(name), givesReference ? "" : what,
-             {.inputs = inputsOf(call.args()),
+             {.inputs = std::move(inputs),
               .writes = subject_.module.effects.of(call, subject_.original).classes(),
               .callee = callee == nullptr ? "" : name});
   // The callee's own data flow is out of sight, and it may well relate its result to these.

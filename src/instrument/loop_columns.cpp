@@ -9,6 +9,12 @@ namespace {
 constexpr std::size_t kMostVariables = 14;
 constexpr std::size_t kMostLoopCells = 6;
 
+bool isInScope(const Variable& variable, const llvm::DILocation* location) {
+  const llvm::DIScope* scope = location == nullptr ? nullptr : location->getScope();
+  while (scope != nullptr && scope != variable.declaration->getScope()) scope = scope->getScope();
+  return scope != nullptr;
+}
+
 bool isCompared(const Value* value) {
   return llvm::any_of(value->users(), [](const llvm::User* user) {
     return isa<llvm::CmpInst>(user) || (isa<llvm::CastInst>(user) && isCompared(user));
@@ -181,10 +187,20 @@ void LoopPlanner::addCells(Value* root, std::vector<Cell> cells) {
 
 } // namespace
 
-bool isInScope(const Variable& variable, const llvm::DILocation* location) {
-  const llvm::DIScope* scope = location == nullptr ? nullptr : location->getScope();
-  while (scope != nullptr && scope != variable.declaration->getScope()) scope = scope->getScope();
-  return scope != nullptr;
+std::map<std::string, const Variable*> variablesInSight(const Subject& subject,
+                                                        const Region& loop) {
+  std::map<std::string, const Variable*> found;
+  const auto add = [&](const Variable& variable) {
+    const auto* slot = dyn_cast<AllocaInst>(variable.storage);
+    if (!variable.isHidden() && (slot == nullptr || slot->isStaticAlloca()) &&
+        !subject.regions.contains(loop, variable.declaredIn))
+      found[variable.name] = &variable;
+  };
+  // Of two with one name, the later hides the earlier, unless the loop shows which it means.
+  for (const Variable& variable : subject.variables.all())
+    if (variable.declaration != nullptr && isInScope(variable, loop.location)) add(variable);
+  for (const Variable* variable : subject.variablesIn(loop)) add(*variable);
+  return found;
 }
 
 void planLoopColumns(Subject& subject, Draft& draft) {

@@ -2,6 +2,7 @@
 // back from the row. One that is absent is zero there, so what lies behind it is absent too.
 #include "instrument/spec_columns.h"
 
+#include "instrument/fixed_columns.h"
 #include "instrument/runtime.h"
 #include "instrument/snapshots.h"
 #include "instrument/spec_lines.h"
@@ -58,13 +59,16 @@ Value* wordOperation(ProbeBuilder& builder, Op op, Value* left, Value* right) {
 class SpecPlanner {
 public:
   SpecPlanner(const SpecNames& names, Subject& subject, Draft& draft)
-      : names_(names), subject_(subject), draft_(draft) {}
+      : names_(names), subject_(subject), draft_(draft) {
+    if (isLoop()) locals_ = variablesInSight(subject, *draft.region);
+  }
 
-  /// Elements are looked for in claims only: a guard may name one that its path never reads.
+  /// A guard may name an element that its path never reads, so only a detail's is looked for.
   void visit(const Expr& expr, Time time, bool withElements);
 
 private:
-  const Variable* parameterNamed(const Expr& name) const;
+  bool isLoop() const { return draft_.region->kind == Region::Kind::Loop; }
+  const Variable* variableNamed(const Expr& name) const;
   Time timeOf(const Expr& place, Time time) const;
   bool isPlanned(const Expr& place, Time time) const;
   bool plan(const Expr& place, Time time);
@@ -77,19 +81,31 @@ private:
   const SpecNames& names_;
   Subject& subject_;
   Draft& draft_;
+  std::map<std::string, const Variable*> locals_;
   std::size_t added_ = 0;
 };
 
-const Variable* SpecPlanner::parameterNamed(const Expr& name) const {
-  for (const Variable* parameter : subject_.variables.parameters())
-    if (!parameter->isHidden() && name == model::name(parameter->name)) return parameter;
-  return nullptr;
+/// At a loop, any variable that has a value at its head.
+const Variable* SpecPlanner::variableNamed(const Expr& name) const {
+  if (!name.is(Op::Name)) return nullptr;
+  if (!isLoop()) {
+    for (const Variable* parameter : subject_.variables.parameters())
+      if (!parameter->isHidden() && name.text() == parameter->name) return parameter;
+    return nullptr;
+  }
+  const auto found = locals_.find(name.text());
+  if (found == locals_.end()) return nullptr;
+  const Variable& local = *found->second;
+  const bool hasValue =
+      !local.inRegister || subject_.variables.isAssignedAt(local, draft_.region->head);
+  return hasValue ? &local : nullptr;
 }
 
 Time SpecPlanner::timeOf(const Expr& place, Time time) const {
   if (place.contains(model::returned())) return Time::Exit;
+  if (isLoop()) return time;
   if (place.is(Op::Member)) return timeOf(place[0], time);
-  const Variable* parameter = parameterNamed(place);
+  const Variable* parameter = variableNamed(place);
   return parameter != nullptr && !isReference(parameter->type) ? Time::Entry : time;
 }
 
@@ -125,7 +141,7 @@ bool SpecPlanner::plan(const Expr& place, Time time) {
   const wire::Field field{static_cast<std::int32_t>(object->bitOffset / 8),
                           static_cast<std::uint8_t>(object->bitOffset % 8), type->bits,
                           wireScalarOf(*type), 0};
-  const bool mindsFrees = time == Time::Exit && !place.contains(model::returned());
+  const bool mindsFrees = (time == Time::Exit || isLoop()) && !place.contains(model::returned());
   const auto write = [=, base = object->base, &point = draft_.point](ProbeSite& site, Value* out) {
     ProbeBuilder& builder = site.builder;
     Value* address = base(builder, builder.offset(out, -columnOffset(point, place, time)));
@@ -142,12 +158,13 @@ bool SpecPlanner::plan(const Expr& place, Time time) {
 /// The result has a type but no address.
 std::optional<NamedObject> SpecPlanner::locateName(const Expr& name) {
   if (name == model::returned()) return NamedObject{.type = resultTypeOf(subject_.clone)};
-  if (const Variable* parameter = parameterNamed(name)) {
+  if (const Variable* parameter = variableNamed(name)) {
     if (!isReference(parameter->type))
       return NamedObject{addressReader(parameter->storage), parameter->type};
     if (parameter->entryValue() == nullptr) return std::nullopt;
     return NamedObject{addressReader(parameter->entryValue()), pointeeOf(parameter->type)};
   }
+  if (locals_.contains(name.text())) return std::nullopt;
   llvm::GlobalVariable* global = names_.global(name.text(), subject_.original);
   if (global == nullptr) return std::nullopt;
   return NamedObject{addressReader(global), names_.typeOf(*global)};
@@ -162,7 +179,7 @@ std::optional<NamedObject> SpecPlanner::firstElement(const Expr& pointer, Time t
     object->type = *pointee;
     return object;
   }
-  if (const Variable* self = parameterNamed(pointer); self && self->isThis() && self->entryValue())
+  if (const Variable* self = variableNamed(pointer); self && self->isThis() && self->entryValue())
     return NamedObject{addressReader(self->entryValue()), pointeeOf(self->type)};
   auto object = locate(pointer, time);
   if (!object) return std::nullopt;
@@ -257,7 +274,7 @@ void planSpecColumns(const RecordedSpec& recorded, Subject& subject, Draft& draf
   SpecPlanner planner(recorded.names, subject, draft);
   const auto lines = linesOf(recorded.spec, {&point, 1});
   for (const SpecLine& line : lines.front()) {
-    if (line.invariant.when) planner.visit(*line.invariant.when, Time::Entry, false);
+    if (line.invariant.when) planner.visit(*line.invariant.when, Time::Entry, line.line->isDetail);
     if (line.onEntry) planner.visit(line.invariant.holds, Time::Entry, true);
     if (line.onExit) planner.visit(line.invariant.holds, Time::Exit, true);
   }

@@ -20,6 +20,7 @@ enum class Suppression : std::uint8_t {
   Implied,       ///< By its type, its guard, a type's invariant, a callee or another line.
   Idle,          ///< It says nothing of what the code does, such as a loop's fixed variables.
   Unwieldy,      ///< Too long to read, or beyond the lines that a point may show.
+  Detail,        ///< Not shown either, but saved for `tacit check`. Only inferred on request.
 };
 
 struct Invariant {

@@ -26,6 +26,8 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"max", "max(a, b)"},
     {"forall", "forall(k, lo, hi, e)"},
     {"exists", "exists(k, lo, hi, e)"},
+    {"called", "called(\"f\", a, b)"},
+    {"repeats", "repeats()"},
 });
 
 class Parser {
@@ -221,8 +223,9 @@ private:
                             suggestion(function, known, "; use " + joined(known, ", ")),
                         start);
     }
-    std::vector<Expr> arguments = {expression()};
-    while (take(",")) arguments.push_back(expression());
+    std::vector<Expr> arguments;
+    if (function != "repeats") arguments.push_back(expression());
+    while (!arguments.empty() && take(",")) arguments.push_back(expression());
     expect(")");
     Expr made = call(function, std::move(arguments));
     if (!hasRightArguments(made))

@@ -5,6 +5,7 @@
 #include "spec/carry.h"
 #include "spec/loop_shape.h"
 #include "spec/match.h"
+#include "spec/outline.h"
 #include "spec/substitution.h"
 
 #include <algorithm>
@@ -122,8 +123,20 @@ std::string doubtAbout(const Line& line, const Entry& entry, const Entry& target
   if (mayHaveExchangedNames(entry.subject, target.subject))
     return "the parameters have changed places";
   if (isRewritten(entry.subject.shape, target.subject.shape)) return "the loop has been rewritten";
+  if (line.isDetail && !stillBinds(line, entry.outline, target.outline))
+    return "it is a detail of code that has been restructured";
   return restsOnAGuess(line, entry, target) ? "one of its $values was found by its position alone"
                                             : "";
+}
+
+/// A float that is copied or left alone may be unset, or the wrong member of a union, and so be NaN
+/// in one build and not in the next. That it then equals nothing is no change of behaviour.
+Expr excusingNan(const Expr& claim, const Entry& entry) {
+  const auto type =
+      claim.is(Op::Eq) ? entry.types.find(firstElementFor(claim[0])) : entry.types.end();
+  if (type == entry.types.end() || !type->second.isFloat() || claim[1].is(Op::Float)) return claim;
+  const auto isNan = [](const Expr& value) { return binary(Op::Ne, value, value); };
+  return binary(Op::Or, claim, binary(Op::And, isNan(claim[0]), isNan(claim[1])));
 }
 
 } // namespace
@@ -133,6 +146,7 @@ std::vector<BoundLine> bind(const Spec& spec, const Entry& entry, const model::P
   const Vocabulary vocabulary(point);
   const Entry target{.subject = view ? subjectOf(*view) : subjectOf(point),
                      .lines = {{.holds = vocabulary.everything()}},
+                     .outline = entry.outline.empty() ? Outline() : outlineOf(point),
                      .internals = internalsOf(point)};
   const Entry carried = carry(spec, entry, target);
   Substitution substitution = constantsFor(entry, vocabulary);
@@ -141,7 +155,9 @@ std::vector<BoundLine> bind(const Spec& spec, const Entry& entry, const model::P
   std::vector<BoundLine> bound;
   for (std::size_t i = 0; i < entry.lines.size(); ++i) {
     if (entry.lines[i].origin == Line::Origin::Rejected) continue;
-    const Line line = substitution(carried.lines[i]);
+    Line line = carried.lines[i];
+    if (line.origin == Line::Origin::Learned) line.holds = excusingNan(line.holds, carried);
+    line = substitution(line);
     auto [unknownName, problem] = vocabulary.firstUnknown(line);
     bound.push_back({.line = &entry.lines[i],
                      .invariant = {.role = line.role, .when = line.when, .holds = line.holds},

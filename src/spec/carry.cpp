@@ -88,6 +88,19 @@ std::map<std::string, Internal> mapInternals(const Spec& spec, const Entry& from
   return mapped;
 }
 
+model::Expr withCalleesRenamed(const Spec& spec, const model::Expr& claim) {
+  if (spec.renames.empty() || !claim.contains(model::Op::String)) return claim;
+  if (!claim.isCall("called"))
+    return mapOperands(claim, [&](const model::Expr& e) { return withCalleesRenamed(spec, e); });
+  std::vector operands(claim.operands().begin(), claim.operands().end());
+  // A call gives its function's name without the scope.
+  const auto unqualified = [](const std::string& name) { return name.substr(name.rfind(':') + 1); };
+  for (const Rename& rename : spec.renames)
+    if (rename.kind == Rename::Kind::Function && unqualified(rename.from) == claim[0].text())
+      operands[0] = model::stringLiteral(unqualified(rename.to));
+  return claim.withOperands(std::move(operands));
+}
+
 Substitution statedRenames(const Spec& spec, const Subject& from, const Entry& to) {
   Substitution substitution;
   for (const Rename& rename : spec.renames) {
@@ -136,7 +149,10 @@ Entry carry(const Spec& spec, const Entry& entry, const Entry& target) {
   Entry carried = entry;
   carried.subject = target.subject;
   carried.internals = mapInternals(spec, entry, target, substitution);
-  for (Line& line : carried.lines) line = substitution(line);
+  for (Line& line : carried.lines) {
+    line = substitution(line);
+    line.holds = withCalleesRenamed(spec, line.holds);
+  }
   carried.types.clear();
   for (const auto& [value, type] : entry.types) carried.types.emplace(substitution(value), type);
   return carried;

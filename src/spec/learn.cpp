@@ -4,6 +4,7 @@
 #include "model/syntax.h"
 #include "spec/carry.h"
 #include "spec/match.h"
+#include "spec/outline.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -81,8 +82,13 @@ Entry entryOf(const Contract& contract, const Types& fields, std::vector<std::st
     entry.internals = internalsOf(*contract.point);
   }
   for (const model::Invariant& invariant : contract.invariants) {
-    if (invariant.suppression != model::Suppression::None) continue;
-    const Line line{.role = invariant.role, .when = invariant.when, .holds = invariant.holds};
+    const bool isDetail = invariant.suppression == model::Suppression::Detail;
+    if (invariant.suppression != model::Suppression::None && !isDetail) continue;
+    if (isDetail && entry.outline.empty()) entry.outline = outlineOf(*contract.point);
+    const Line line{.role = invariant.role,
+                    .when = invariant.when,
+                    .holds = invariant.holds,
+                    .isDetail = isDetail};
     try {
       entry.lines.push_back(reread(line));
       describeValues(entry, line, contract, fields);

@@ -1,6 +1,5 @@
 #include "spec/loop_shape.h"
 
-#include "base/hash.h"
 #include "model/spelling.h"
 
 #include <algorithm>
@@ -31,13 +30,7 @@ public:
     }
   }
 
-  std::string hex() const {
-    constexpr unsigned kDigits = 4;
-    std::string digits;
-    for (std::uint64_t rest = stableHash(text_); digits.size() < kDigits; rest /= 16)
-      digits += "0123456789abcdef"[rest % 16];
-    return digits;
-  }
+  std::string hex() const { return shortChecksum(text_); }
 
 private:
   void addStatement(const model::Assign& each) { addAll({model::slot(each.slot), each.value}); }
@@ -45,7 +38,9 @@ private:
   void addStatement(const model::Store& each) { addAll({each.place, each.value}); }
   void addStatement(const model::Opaque& each) {
     add(model::slot(each.slot));
-    addAll(each.inputs);
+    // Saved shapes leave out a call's constant arguments.
+    for (const Expr& input : each.inputs)
+      if (input.contains(Op::Slot) || input.contains(Op::Name)) add(input);
   }
   void addStatement(const model::Select& each) {
     addAll({model::slot(each.slot), each.condition, each.ifTrue, each.ifFalse});

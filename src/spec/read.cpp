@@ -4,6 +4,7 @@
 #include "model/syntax.h"
 #include "spec/cursor.h"
 #include "spec/hardening.h"
+#include "spec/outline.h"
 #include "spec/text.h"
 
 #include <algorithm>
@@ -159,9 +160,9 @@ private:
 
   void readWithinEntry(Cursor& in) {
     static const std::vector<std::string> kKeywords = {
-        "requires",  "ensures", "invariant", "step",     "when",     "reject",
-        "signature", "where",   "types",     "function", "loop",     "type",
-        "file",      "rename",  "shape",     "steady",   "redundant"};
+        "requires", "ensures", "invariant", "step",   "when",     "reject", "signature",
+        "where",    "types",   "function",  "loop",   "type",     "file",   "rename",
+        "shape",    "detail",  "outline",   "steady", "redundant"};
     const Cursor start = in;
     const std::string word(in.peek());
     if (in.take("<<<<<<<") || in.take("=======") || in.take(">>>>>>>"))
@@ -180,6 +181,8 @@ private:
     } else if (in.take("shape")) {
       if (entry.subject.kind != Kind::Loop) start.fail("a shape belongs under a 'loop' line");
       entry.subject.shape = readShape(in);
+    } else if (in.take("outline")) {
+      entry.outline = readOutline(in);
     } else if (in.take("where")) {
       readInternal(in, entry);
     } else if (in.take("types")) {
@@ -270,6 +273,7 @@ private:
 
   void readClaim(Cursor& in, Entry& entry) {
     const bool rejected = in.take("reject");
+    const bool isDetail = in.take("detail");
     const Cursor start = in;
     const std::string_view code = in.code();
     model::Claim claim;
@@ -281,7 +285,11 @@ private:
     if (!claim.role) start.fail("expected requires, ensures, invariant or step, and then a claim");
     if (!model::hasRole(entry.subject.kind, *claim.role)) start.fail(rolesOf(entry.subject.kind));
 
-    Line line{.role = *claim.role, .when = claim.when, .holds = claim.holds, .source = source_};
+    Line line{.role = *claim.role,
+              .when = claim.when,
+              .holds = claim.holds,
+              .isDetail = isDetail,
+              .source = source_};
     const std::string tag = in.tag();
     if (rejected || tag != tagOf(line)) {
       line.origin = rejected ? Line::Origin::Rejected : Line::Origin::Written;
@@ -310,7 +318,16 @@ Spec parseSpec(std::string_view bytes, const std::string& path) {
   return Reader(path).read(decodeText(bytes));
 }
 
-Spec readSpec(const std::string& path) { return parseSpec(readFile(path), path); }
+Spec readSpecWithDetails(const std::string& path) { return parseSpec(readFile(path), path); }
+
+Spec readSpec(const std::string& path) {
+  Spec spec = readSpecWithDetails(path);
+  for (Entry& entry : spec.entries) {
+    std::erase_if(entry.lines, [](const Line& line) { return line.isDetail; });
+    entry.outline = {};
+  }
+  return spec;
+}
 
 SourceError mistakeAt(const Spec& spec, const Source& source, std::string_view word,
                       const std::string& message) {

@@ -26,13 +26,15 @@ std::string claimText(const Line& line) {
   return std::string(model::roleName(line.role)) + ' ' + guard + model::print(line.holds);
 }
 
-std::string tagOf(const Line& line) {
+std::string shortChecksum(std::string_view text) {
   constexpr unsigned kDigits = 4;
-  std::string tag;
-  for (std::uint64_t rest = stableHash(claimText(line)); tag.size() < kDigits; rest /= 16)
-    tag += "0123456789abcdef"[rest % 16];
-  return tag;
+  std::string digits;
+  for (std::uint64_t rest = stableHash(text); digits.size() < kDigits; rest /= 16)
+    digits += "0123456789abcdef"[rest % 16];
+  return digits;
 }
+
+std::string tagOf(const Line& line) { return shortChecksum(claimText(line)); }
 
 std::string idOf(const Entry& entry, const Line& line) {
   const Subject& subject = entry.subject;

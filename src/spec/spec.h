@@ -6,6 +6,7 @@
 #include <compare>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,8 @@ struct Line {
   std::optional<model::Expr> when;
   model::Expr holds;
   Origin origin = Origin::Learned;
+  /// Whether it says how the work is done. Only `tacit check` looks at such a line.
+  bool isDetail = false;
   /// For an edited line, the tag of the learned one that it stands in for.
   std::string replaces;
   Comments comments;
@@ -72,6 +75,19 @@ struct LoopShape {
   friend auto operator<=>(const LoopShape&, const LoopShape&) = default;
 };
 
+/// What the code of a function or loop was like when its details were learned.
+struct Outline {
+  /// Of its calls and their places among its tests.
+  std::string checksum;
+  std::uint32_t tests = 0;
+  std::uint32_t assignments = 0;
+  std::uint32_t calls = 0;
+  /// The callees that do more than give a result.
+  std::set<std::string> effects;
+
+  bool empty() const { return checksum.empty(); }
+};
+
 /// A function, loop or type, named in a way that survives edits.
 struct Subject {
   model::Contract::Kind kind = model::Contract::Kind::Function;
@@ -91,6 +107,8 @@ struct Subject {
 struct Entry {
   Subject subject;
   std::vector<Line> lines;
+  /// Empty if the entry has no learned details.
+  Outline outline;
   /// By name, without the `$`.
   std::map<std::string, Internal> internals;
   /// Of the floats and unsigned values that the lines name, so that two specs can be compared
@@ -141,6 +159,8 @@ struct Spec {
 
 /// "ensures when n > 0: return == 1".
 std::string claimText(const Line& line);
+/// Four hexadecimal digits.
+std::string shortChecksum(std::string_view text);
 /// Marks a line as learned: it no longer fits once the line is edited.
 std::string tagOf(const Line& line);
 /// The id that `tacit show` gave the invariant.

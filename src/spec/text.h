@@ -13,8 +13,9 @@ inline constexpr unsigned kVersion = 1;
 
 /// From a file's bytes, in any encoding that `decodeText` knows. Throws `SourceError`.
 Spec parseSpec(std::string_view bytes, const std::string& path);
-/// Throws `Error`.
+/// Without the details, which only `tacit check` needs. Throws `Error`.
 Spec readSpec(const std::string& path);
+Spec readSpecWithDetails(const std::string& path);
 
 /// In an order of its own, so that equal specs give equal text.
 std::string specText(const Spec& spec);

@@ -3,6 +3,7 @@
 #include "model/syntax.h"
 #include "spec/cursor.h"
 #include "spec/hardening.h"
+#include "spec/outline.h"
 #include "spec/text.h"
 
 #include <algorithm>
@@ -135,6 +136,7 @@ private:
       putHeading(subject, entry.comments);
     }
     putLines(entry.lines);
+    if (!entry.outline.empty()) put(keyword("outline") + outlineText(entry.outline));
     for (const auto& [name, internal] : entry.internals) putInternal(name, internal);
     if (const std::string types = typesText(entry); !types.empty()) put(keyword("types") + types);
     putAll(entry.closingComments);
@@ -142,16 +144,21 @@ private:
   }
 
   void putLines(const std::vector<Line>& lines) {
-    std::multimap<std::tuple<model::Role, std::string, std::string>, const Line*> ordered;
+    std::multimap<std::tuple<bool, model::Role, std::string, std::string>, const Line*> ordered;
     for (const Line& line : lines)
-      ordered.insert({{line.role, line.when ? "when " + model::print(*line.when) + ": " : "",
-                       model::print(line.holds)},
-                      &line});
+      ordered.insert(
+          {{line.isDetail, line.role, line.when ? "when " + model::print(*line.when) + ": " : "",
+            model::print(line.holds)},
+           &line});
     for (const auto& [parts, line] : ordered) {
-      const auto& [role, guard, claim] = parts;
-      std::string text = line->origin == Line::Origin::Rejected
-                             ? keyword("reject").append(model::roleName(role)).append(" ")
-                             : keyword(model::roleName(role));
+      const auto& [isDetail, role, guard, claim] = parts;
+      std::string text;
+      const auto add = [&](std::string_view word) {
+        text += text.empty() ? keyword(word) : std::string(word) + ' ';
+      };
+      if (line->origin == Line::Origin::Rejected) add("reject");
+      if (isDetail) add("detail");
+      add(model::roleName(role));
       text.append(guard).append(claim);
       const std::string tag = line->origin == Line::Origin::Learned ? tagOf(*line) : line->replaces;
       put(tag.empty() ? text : padded(text, kTagColumn - indent_.size(), 2) + '@' + tag,

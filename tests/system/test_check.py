@@ -14,7 +14,9 @@ class Findings(ShopTest):
     def test_the_training_run_keeps_every_line(self) -> None:
         report = self.check("--strict", status=0)
         shown = sum(len(point["invariants"]) for point in self.points())
-        self.assertEqual((report["checked"], report["unchecked"]), (shown, []))
+        details = self.spec.read_text().count("  detail  ")
+        self.assertGreater(details, 0)
+        self.assertEqual((report["checked"], report["unchecked"]), (shown + details, []))
 
     def test_each_slip_is_blamed_on_its_function(self) -> None:
         slips = {

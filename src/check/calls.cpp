@@ -1,0 +1,92 @@
+#include "check/calls.h"
+
+#include "base/text.h"
+#include "logic/simplify.h"
+#include "model/syntax.h"
+
+namespace tacit::check {
+namespace {
+
+using model::Expr;
+using model::Op;
+
+/// A conversion on the way to a parameter makes it no other argument.
+Expr asArgument(const logic::Trace& trace, const Expr& value) {
+  Expr plain = logic::withoutWrapping(value, [&](const Expr& leaf) -> std::optional<model::Type> {
+    const auto found = trace.types.find(leaf);
+    return found == trace.types.end() ? std::nullopt : std::optional(found->second);
+  });
+  while (plain.is(Op::Cast) && plain.text().ends_with('*')) plain = Expr(plain[0]);
+  return plain;
+}
+
+bool isAddressInCode(const Expr& value) {
+  return value.is(Op::String) || value.is(Op::AddressOf) || value == model::name("this");
+}
+
+NodeId isSameArgument(Compiler& compiler, const Expr& wanted, const Expr& given) {
+  ProgramBuilder& builder = compiler.builder();
+  if (wanted == given) return builder.constant(1);
+  if (wanted.is(Op::String) && (given.is(Op::String) || given.is(Op::Integer)))
+    return builder.constant(0);
+  const NodeId left = compiler.quietly(wanted, Moment::Exit);
+  const NodeId right = compiler.quietly(given, Moment::Exit);
+  const auto sortOf = [&](const Expr& value, NodeId node) -> std::optional<Node::Sort> {
+    if (node != kAbsent) return builder.program()[node].sort;
+    return isAddressInCode(value) ? std::optional(Node::Sort::Pointer) : std::nullopt;
+  };
+  const auto first = sortOf(wanted, left);
+  const auto second = sortOf(given, right);
+  if (first && second && (first == Node::Sort::Pointer) != (second == Node::Sort::Pointer))
+    return builder.constant(0);
+  // A text that is not a literal is another argument, or the outline would have changed.
+  if (wanted.is(Op::String)) return builder.constant(0);
+  if (first == Node::Sort::Real && second == Node::Sort::Real)
+    return builder.binary(Op::Or, builder.binary(Op::Eq, left, right),
+                          builder.binary(Op::Ne, right, right));
+  return builder.binary(Op::Eq, left, right);
+}
+
+} // namespace
+
+NodeId compileCalled(Compiler& compiler, const logic::Trace& trace, const Expr& claim) {
+  if (!trace.path.complete || trace.path.steps.empty()) return kAbsent;
+  ProgramBuilder& builder = compiler.builder();
+  NodeId anyCall = builder.constant(0);
+  for (const logic::Step& step : trace.steps) {
+    if (step.statement->callee != claim[0].text()) continue;
+    NodeId allFound = builder.constant(1);
+    for (const Expr& value : claim.operands().subspan(1)) {
+      const Expr wanted = asArgument(trace, value);
+      NodeId found = builder.constant(0);
+      for (const Expr& input : step.inputs)
+        found = builder.binary(Op::Or, found,
+                               isSameArgument(compiler, wanted, asArgument(trace, input)));
+      allFound = builder.binary(Op::And, allFound, found);
+    }
+    anyCall = builder.binary(Op::Or, anyCall, allFound);
+  }
+  return anyCall;
+}
+
+NodeId compileRepeats(ProgramBuilder& builder, const logic::Trace& trace) {
+  using End = model::Block::End;
+  if (trace.path.steps.empty() || (trace.end != End::Repeat && trace.end != End::Leave))
+    return kAbsent;
+  return builder.constant(trace.end == End::Repeat ? 1 : 0);
+}
+
+std::string callsInWords(const logic::Trace& trace, const std::string& callee) {
+  std::vector<std::string> calls;
+  for (const logic::Step& step : trace.steps) {
+    if (step.statement->callee != callee) continue;
+    std::vector<std::string> arguments;
+    for (const Expr& input : step.inputs)
+      if (!input.is(Op::Unknown)) arguments.push_back(model::print(asArgument(trace, input)));
+    calls.push_back("a call of " + callee + (arguments.empty() ? "" : " with ") +
+                    joined(arguments, ", "));
+  }
+  return calls.empty() ? "no call of " + callee : joined(calls, "; ");
+}
+
+} // namespace tacit::check
