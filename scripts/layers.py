@@ -20,7 +20,7 @@ STANDS_ON: dict[str, tuple[str, ...]] = {
     "profile": ("summary",),
     "infer": ("summary", "logic"),
     "temporal": ("summary", "logic"),
-    "localize": ("summary", "logic"),
+    "localize": ("collect", "profile", "infer", "check"),
     "check": ("spec", "logic"),
     "diff": ("spec", "logic"),
     "export": ("spec", "infer"),

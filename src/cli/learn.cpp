@@ -4,9 +4,11 @@
 #include "cli/commands.h"
 #include "cli/learner.h"
 #include "cli/output.h"
+#include "cli/path_recorder.h"
 #include "cli/record_kinds.h"
 #include "cli/run_accounts.h"
 #include "cli/run_options.h"
+#include "collect/gtest.h"
 
 #include <algorithm>
 
@@ -60,7 +62,7 @@ std::string closingLine(const Lesson& lesson, const RecordKinds& kinds, double s
   const std::string kept =
       fmt::format("the paths of {} and {}", counted(tally.passedRuns, "passing run"),
                   counted(tally.failedRuns, "failing run"));
-  if (kinds.paths && (!kinds.values || tally.passedRuns == 0))
+  if (lesson.hasPaths && tally.rows == 0)
     return fmt::format("recorded {} in {:.1f} s", kept, seconds);
   if (tally.passedRuns == 0)
     return "learned nothing, since only passing runs train; '--outcome pass' counts any run as one";
@@ -77,11 +79,6 @@ std::string closingLine(const Lesson& lesson, const RecordKinds& kinds, double s
   return line + "; left out " + counted(lesson.failures.size(), "failing run");
 }
 
-Recorders recordersFor([[maybe_unused]] const RecordKinds& kinds) {
-  Recorders recorders;
-  return recorders;
-}
-
 class Learn final : public Command {
 public:
   Options options() override {
@@ -89,15 +86,24 @@ public:
         {{"--record", &record_, "values,order,paths|all",
           "What to record: values for contracts, order for rules, paths for localize"},
          {"--fast", &fast_, "", "Sample hot functions and loops instead of seeing every call"},
-         {"--fresh", &fresh_, "", "Replace the profile instead of adding to it"}});
+         {"--fresh", &fresh_, "", "Replace the profile instead of adding to it"},
+         {"--screeners", &screeners_, "range,bitmask,bloom",
+          "Those that --outcome screeners goes by (default: ranges, and the others where they have "
+          "settled)"},
+         {"--whole-runs", &wholeRuns_, "",
+          "With paths, keep a GoogleTest program one run instead of one for each case"}},
+        /*offersScreeners=*/true);
   }
 
   int run() override {
     const auto start = std::chrono::steady_clock::now();
-    const RecordKinds kinds = parseRecordKinds(record_);
+    const RecordKinds kinds = kindsToRecord();
     collect::Options options = runOptions_.collectOptions();
-    options.sampling = fast_;
-    const std::vector<collect::Run> runs = runOptions_.runs();
+    options.sampling = fast_ && !kinds.paths;
+    if (fast_ && kinds.paths) say("--fast is ignored, since a path needs every call");
+    std::vector<collect::Run> runs = runOptions_.runs();
+    if (kinds.paths && !wholeRuns_ && !runOptions_.judgesWholeRuns())
+      runs = collect::withCasesApart(runs);
     profile::Writer writer(profileFolder,
                            fresh_ ? profile::Writer::Mode::Replace : profile::Writer::Mode::Add);
     const auto [totals, lesson] = learnFrom(runs, kinds, options, writer);
@@ -115,15 +121,34 @@ public:
     if (lesson.hasRows) say(closingLine(lesson, kinds, time.count()));
 
     if (totals.interruptedBy != 0) return 128 + totals.interruptedBy;
-    if (runOptions_.isOneCommand()) return lesson.lastStatus;
+    if (runOptions_.isOneCommand() && runs.size() == 1) return lesson.lastStatus;
     return totals.failed > 0 ? kFinding : kSuccess;
   }
 
 private:
-  static std::pair<collect::Totals, Lesson> learnFrom(std::span<const collect::Run> runs,
-                                                      const RecordKinds& kinds,
-                                                      const collect::Options& options,
-                                                      profile::Writer& writer) {
+  RecordKinds kindsToRecord() const {
+    if (!screeners_.empty() && !runOptions_.usesScreeners())
+      throw Error("--screeners has no effect without '--outcome screeners'; give both or neither");
+    RecordKinds kinds = parseRecordKinds(record_);
+    // Only with paths does a failing run count for anything.
+    kinds.paths |= runOptions_.asks() || runOptions_.usesScreeners();
+    return kinds;
+  }
+
+  Recorders recordersFor(const RecordKinds& kinds) const {
+    Recorders recorders;
+    recorders.push_back(
+        makePathRecorder({.ofEveryBuild = kinds.paths,
+                          .withValues = kinds.values || runOptions_.usesScreeners(),
+                          .oracle = runOptions_.usesScreeners() ? profileFolder : "",
+                          .screeners = screeners_}));
+    return recorders;
+  }
+
+  std::pair<collect::Totals, Lesson> learnFrom(std::span<const collect::Run> runs,
+                                               const RecordKinds& kinds,
+                                               const collect::Options& options,
+                                               profile::Writer& writer) const {
     const std::size_t runsAtOnce = std::min<std::size_t>(options.jobs, runs.size());
     Learner learner(runs, writer, {.extraThreads = spareThreads(runsAtOnce)}, kinds.values,
                     recordersFor(kinds));
@@ -133,6 +158,8 @@ private:
 
   RunOptions runOptions_;
   std::string record_ = "values";
+  std::string screeners_;
+  bool wholeRuns_ = false;
   bool fast_ = false;
   bool fresh_ = false;
 };

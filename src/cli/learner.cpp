@@ -59,6 +59,8 @@ public:
     hasRows_ |= !rows.empty();
   }
 
+  model::RowSink& sinkOfRecorder(std::size_t index) { return *others_[index]; }
+
   /// Says whether the run has rows that count. Without this call it was interrupted.
   bool conclude(const collect::Run& run, const collect::RunResult& result) {
     if (!result.recording.damaged) outcome_ = result.outcome;
@@ -97,6 +99,19 @@ std::unique_ptr<model::RowSink> Learner::begin(const collect::Run& run) {
   const std::scoped_lock lock(desk->mutex);
   desk->settle();
   return std::make_unique<Lease>(*this, *desk, run);
+}
+
+std::vector<std::string> Learner::environmentFor(model::RowSink& sink) {
+  std::vector<std::string> settings;
+  for (std::size_t i = 0; i < recorders_.size(); ++i)
+    std::ranges::move(recorders_[i]->environmentFor(static_cast<Lease&>(sink).sinkOfRecorder(i)),
+                      std::back_inserter(settings));
+  return settings;
+}
+
+void Learner::review(collect::RunResult& result, model::RowSink& sink) {
+  for (std::size_t i = 0; i < recorders_.size(); ++i)
+    recorders_[i]->review(result, static_cast<Lease&>(sink).sinkOfRecorder(i));
 }
 
 void Learner::end(const collect::Run& run, const collect::RunResult& result,
@@ -154,6 +169,8 @@ void Learner::save() {
   std::vector<profile::Part> parts;
   for (const auto& recorder : recorders_)
     std::ranges::move(recorder->take(), std::back_inserter(parts));
+  lesson_.hasPaths |=
+      std::ranges::count(parts, profile::Section::Paths, &profile::Part::section) > 0;
   writer_.add(std::move(recordings), parts);
 }
 

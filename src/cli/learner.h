@@ -25,6 +25,7 @@ struct Lesson {
   collect::Recording recording;
   /// Whether any run gave a row. Until then the profile is left alone.
   bool hasRows = false;
+  bool hasPaths = false;
   /// A line for each run that failed, and for each that was skipped.
   std::vector<std::string> failures;
   std::vector<std::string> skips;
@@ -40,6 +41,8 @@ public:
           const summary::FolderOptions& options, bool foldsValues = true, Recorders recorders = {});
 
   std::unique_ptr<model::RowSink> begin(const collect::Run& run) override;
+  std::vector<std::string> environmentFor(model::RowSink& sink) override;
+  void review(collect::RunResult& result, model::RowSink& sink) override;
   void end(const collect::Run& run, const collect::RunResult& result,
            std::unique_ptr<model::RowSink> sink) override;
   void progress(const collect::Progress& progress) override;

@@ -6,13 +6,16 @@
 
 namespace tacit::cli {
 
-/// Only `begin` and the sinks run concurrently.
+/// Calls come as they do to a `collect::Observer`.
 class Recorder {
 public:
   virtual ~Recorder() = default;
 
   /// Gets the modules and rows of a run that is about to start.
   virtual std::unique_ptr<model::RowSink> begin(const collect::Run& run) = 0;
+
+  virtual std::vector<std::string> environmentFor(model::RowSink& /*sink*/) { return {}; }
+  virtual void review(collect::RunResult& /*result*/, model::RowSink& /*sink*/) {}
 
   /// Hands back the sink of a run that passed or failed; that of any other is just destroyed.
   /// Says whether the run recorded anything.

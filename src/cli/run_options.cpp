@@ -1,24 +1,31 @@
 #include "cli/run_options.h"
 
 #include "base/error.h"
+#include "cli/ask.h"
 
 #include <algorithm>
 #include <array>
 
 namespace tacit::cli {
 
-Options RunOptions::addTo(Options options) {
+Options RunOptions::addTo(Options options, bool offersScreeners) {
+  Option outcome{"--outcome",
+                 &outcome_,
+                 "",
+                 "Give every run this outcome, whatever its status",
+                 {"pass", "fail"}};
+  if (offersScreeners) {
+    outcome.help += ", or fail those that violate the screeners";
+    outcome.choices.emplace_back("screeners");
+  }
   options.insert(options.end(),
                  {{"--each", &each_, "FILE", "Run each line of FILE as a shell command"},
                   {"--ctest", &ctest_, "DIR", "Run each CTest test of the build in DIR"},
                   {"-j,--jobs", &jobs_, "N", "How many runs go at once (default 1)"},
                   {"--timeout", &timeout_, "SECONDS", "Stop and fail a run that takes longer"},
-                  {"--outcome",
-                   &outcome_,
-                   "",
-                   "Give every run this outcome, whatever its status",
-                   {"pass", "fail"}},
+                  outcome,
                   {"--junit", &junit_, "FILE", "Take the outcomes from a JUnit report"},
+                  {"--ask", &ask_, "", "Ask after each run whether it was right"},
                   {"--", &command_, "COMMAND ARG...", "Run this one command"}});
   return options;
 }
@@ -38,8 +45,12 @@ collect::Options RunOptions::collectOptions() const {
   if (timeout_ && !(*timeout_ > 0)) throw Error("--timeout leaves no time; give more than 0");
   if (!outcome_.empty() && !junit_.empty())
     throw Error("--outcome and --junit both decide the outcomes; give one of them");
+  if (ask_ && (!outcome_.empty() || !junit_.empty()))
+    throw Error(std::string("--ask and ") + (junit_.empty() ? "--outcome" : "--junit") +
+                " both decide the outcomes; give one of them");
   collect::Options options{.jobs = jobs_, .timeout = timeout_, .junit = junit_};
-  if (!outcome_.empty())
+  if (ask_) options.judge = askForOutcome;
+  if (!outcome_.empty() && !usesScreeners())
     options.outcome = outcome_ == "pass" ? collect::Outcome::Passed : collect::Outcome::Failed;
   return options;
 }

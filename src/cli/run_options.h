@@ -8,14 +8,18 @@ namespace tacit::cli {
 
 class RunOptions {
 public:
-  /// Gives `options` with these added.
-  Options addTo(Options options);
+  /// Gives `options` with these added. With `offersScreeners`, `--outcome` may be `screeners`.
+  Options addTo(Options options, bool offersScreeners = false);
 
   /// Throws `Error` unless exactly one kind of RUNS was given.
   std::vector<collect::Run> runs() const;
   collect::Options collectOptions() const;
 
   bool isOneCommand() const { return !command_.empty(); }
+  bool asks() const { return ask_; }
+  bool usesScreeners() const { return outcome_ == "screeners"; }
+  /// Whether an outcome is given for each run as a whole, so that it must not be split.
+  bool judgesWholeRuns() const { return ask_ || (!junit_.empty() && isOneCommand()); }
 
 private:
   std::vector<std::string> command_;
@@ -25,6 +29,7 @@ private:
   std::optional<double> timeout_;
   std::string outcome_;
   std::string junit_;
+  bool ask_ = false;
 };
 
 } // namespace tacit::cli

@@ -5,6 +5,7 @@
 #include "collect/schedule.h"
 #include "collect/worker.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <sys/resource.h>
 #include <thread>
@@ -95,8 +96,11 @@ private:
 
   void perform(Worker& worker, std::size_t index) {
     std::unique_ptr<model::RowSink> sink = observer_.begin(runs_[index]);
-    std::optional<RunResult> result = worker.perform(runs_[index], *sink);
+    Run run = runs_[index];
+    std::ranges::move(observer_.environmentFor(*sink), std::back_inserter(run.environment));
+    std::optional<RunResult> result = worker.perform(run, *sink);
     if (!result) return;
+    observer_.review(*result, *sink);
     override_.apply(runs_[index], *result);
     const std::scoped_lock lock(mutex_);
     end(index, *result, std::move(sink));

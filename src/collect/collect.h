@@ -37,17 +37,24 @@ struct Options {
   /// A JUnit report that overrides outcomes. A single command may write it, and passes if no case
   /// failed. Several runs are looked up in it by name, so it must exist beforehand.
   std::string junit;
+  /// If set, has the last word on the outcome of every run that starts. Runs may call it at once.
+  std::function<void(const Run&, RunResult&)> judge;
   /// Whether hot points are sampled.
   bool sampling = false;
 };
 
-/// Calls come from several threads. Only `begin` and the sinks run concurrently.
+/// Calls come from several threads. Only `end` and `progress` never run concurrently.
 class Observer {
 public:
   virtual ~Observer() = default;
 
   /// The sink for a run that is about to start. Point ids mean nothing beyond their run.
   virtual std::unique_ptr<model::RowSink> begin(const Run& run) = 0;
+
+  /// What to add to the environment of the sink's run.
+  virtual std::vector<std::string> environmentFor(model::RowSink& /*sink*/) { return {}; }
+  /// Comes as soon as the sink's run has ended, and may change its outcome.
+  virtual void review(RunResult& /*result*/, model::RowSink& /*sink*/) {}
 
   /// Hands back the sink, which is null if the run never started. Not called for a run that was
   /// interrupted.

@@ -26,14 +26,20 @@ Outcome outcomeOfCase(const pugi::xml_node& test) {
   return Outcome::Passed;
 }
 
+/// The parser's offset is into the text as UTF-8.
+std::ptrdiff_t lineOfMistake(const std::string& bytes, const pugi::xml_parse_result& parsed) {
+  const std::string text = parsed.encoding == pugi::encoding_utf8 ? bytes : decodeText(bytes);
+  return 1 + std::ranges::count(std::string_view(text).substr(0, parsed.offset), '\n');
+}
+
 } // namespace
 
 Outcomes readJunit(const std::string& file) {
   const std::string bytes = readFile(file);
   pugi::xml_document document;
   if (const auto parsed = document.load_buffer(bytes.data(), bytes.size()); !parsed)
-    throw Error(fmt::format("'{}' is not XML: {} at byte {}; give --junit a JUnit report",
-                            harmless(file), parsed.description(), parsed.offset));
+    throw Error(fmt::format("{}:{}: the file is not XML: {}; give --junit a JUnit report",
+                            harmless(file), lineOfMistake(bytes, parsed), parsed.description()));
   Outcomes outcomes;
   for (const pugi::xpath_node& found : document.select_nodes("//testcase")) {
     const pugi::xml_node test = found.node();
@@ -49,7 +55,7 @@ Outcomes readJunit(const std::string& file) {
 }
 
 Override::Override(std::span<const Run> runs, const Options& options)
-    : outcome_(options.outcome), junit_(options.junit) {
+    : outcome_(options.outcome), junit_(options.junit), judge_(options.judge) {
   if (junit_.empty() || std::ranges::all_of(runs, &Run::foreground)) return;
   cases_ = readJunit(junit_);
   if (std::ranges::none_of(runs, [&](const Run& run) { return cases_.contains(run.name); }))
@@ -59,6 +65,7 @@ Override::Override(std::span<const Run> runs, const Options& options)
 }
 
 void Override::apply(const Run& run, RunResult& result) const {
+  if (judge_) return judge_(run, result);
   const std::optional<Outcome> outcome = outcome_ ? outcome_ : reported(run);
   if (!outcome || *outcome == result.outcome) return;
   result.outcome = *outcome;

@@ -4,7 +4,7 @@
 
 namespace tacit::collect {
 
-/// Outcomes that the user gives, by `--outcome` or `--junit`.
+/// Outcomes that the user gives, by `--outcome`, `--junit` or `--ask`.
 class Override {
 public:
   /// Throws `Error` if a report that is needed now is unreadable or names none of the runs.
@@ -17,6 +17,7 @@ private:
 
   std::optional<Outcome> outcome_;
   std::string junit_;
+  std::function<void(const Run&, RunResult&)> judge_;
   Outcomes cases_;
 };
 

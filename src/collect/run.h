@@ -80,6 +80,14 @@ struct RunResult {
   std::string output;
   double seconds = 0;
   Recording recording;
+
+  static constexpr int kTimedOutStatus = 124;
+  /// Whether it failed by a signal or a time-out, as far as its status tells.
+  bool wasKilled() const {
+    constexpr int kLastSignal = 64;
+    return outcome == Outcome::Failed &&
+           (status == kTimedOutStatus || (status > 128 && status <= 128 + kLastSignal));
+  }
 };
 
 } // namespace tacit::collect

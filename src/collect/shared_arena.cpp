@@ -1,6 +1,6 @@
 #include "collect/shared_arena.h"
 
-#include "base/error.h"
+#include "collect/sealed_memory.h"
 
 #include <climits>
 #include <cstring>
@@ -8,9 +8,7 @@
 #include <fmt/core.h>
 #include <linux/futex.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
-#include <system_error>
 
 namespace tacit::collect {
 namespace {
@@ -33,26 +31,10 @@ void prepareSlot(wire::Slot& slot) {
   pthread_mutexattr_destroy(&attributes);
 }
 
-[[noreturn]] void throwNoArena(const char* limit) {
-  throw Error(fmt::format("cannot set aside {} MB of addresses for recording: {}; raise ulimit {}",
-                          sizeof(wire::Arena) >> 20U, std::generic_category().message(errno),
-                          limit));
-}
-
 } // namespace
 
-SharedArena::SharedArena()
-    : file_(checkedDescriptor(memfd_create("tacit-arena", MFD_CLOEXEC | MFD_ALLOW_SEALING),
-                              "create shared memory")) {
-  if (fchmod(file_.get(), S_IRUSR | S_IWUSR) != 0 ||
-      ftruncate(file_.get(), sizeof(wire::Arena)) != 0 ||
-      fcntl(file_.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0)
-    throwNoArena("-f");
-  void* address = mmap(nullptr, sizeof(wire::Arena), PROT_READ | PROT_WRITE,
-                       MAP_SHARED | MAP_NORESERVE, file_.get(), 0);
-  if (address == MAP_FAILED) throwNoArena("-v");
-  madvise(address, sizeof(wire::Arena), MADV_DONTDUMP);
-  memory_ = static_cast<wire::Arena*>(address);
+SharedArena::SharedArena() {
+  memory_ = static_cast<wire::Arena*>(mapSealedMemory("tacit-arena", sizeof(wire::Arena), file_));
   memory_->greeting.magic = wire::kArenaMagic;
   memory_->greeting.version = wire::kAbiVersion;
   for (wire::Slot& slot : memory_->slots) prepareSlot(slot);

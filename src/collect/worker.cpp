@@ -19,7 +19,6 @@ constexpr std::size_t kOutputShown = std::size_t{16} << 10U;
 constexpr std::size_t kOutputSearched = std::size_t{64} << 20U;
 constexpr auto kTick = 200ms;
 constexpr auto kTimeToDie = 2000ms;
-constexpr int kTimedOutStatus = 124;
 constexpr int kNotStartedStatus = 127;
 
 /// Drains on a thread of its own, since one thread cannot wait for both a futex and a process.
@@ -114,7 +113,7 @@ std::optional<RunResult> Worker::perform(const Run& run, model::RowSink& sink) {
   if (result.recording.damaged || result.recording.outlived) arena_.reset();
   if (ending == Ending::TimedOut) {
     result.outcome = Outcome::Failed;
-    result.status = kTimedOutStatus;
+    result.status = RunResult::kTimedOutStatus;
     result.reason = fmt::format("timed out after {:g} s", *timeout);
   } else {
     judge(run.rule, child->status(), result);

@@ -57,8 +57,15 @@ std::string passOption(const std::string& flag) {
   if (known == kOwnFlags.end()) {
     std::string message = "unknown flag " + name + "; the flags are";
     for (const OwnFlag& each : kOwnFlags)
-      message.append(" ").append(each.name).append("=").append(each.value);
+      message.append(" ")
+          .append(each.name)
+          .append(each.value.empty() ? "" : "=")
+          .append(each.value);
     throw Error(message);
+  }
+  if (known->value.empty()) {
+    if (flag != name) throw Error(name + " takes no value; give it alone");
+    return flag.substr(kOwnPrefix.size());
   }
   if (equals + 1 >= flag.size() || flag.find('\n') != std::string::npos)
     throw Error(name + " needs a value on one line; write " + name + "=" +

@@ -48,7 +48,7 @@ std::string optionValue(const Invocation& call, std::string_view prefix) {
 
 /// So that a build system compiles again when a spec changes.
 void addDependencies(Additions& ours, const Invocation& call) {
-  for (const std::string_view prefix : {"enforce=", "spec="})
+  for (const std::string_view prefix : {"enforce=", "spec=", "screen="})
     if (const std::string spec = optionValue(call, prefix); !spec.empty())
       ours.add("-Xclang", {"-fdepfile-entry=" + spec});
 }

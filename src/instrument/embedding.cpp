@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "instrument/clone.h"
+#include "instrument/source_names.h"
 #include "model/encoding.h"
 
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -12,14 +13,6 @@ namespace {
 constexpr StringRef kConstructorName = "__tacit_module_constructor";
 /// Before any constructor of the program's.
 constexpr int kConstructorPriority = 1;
-
-llvm::GlobalVariable* addGlobal(llvm::Module& module, llvm::Constant* contents, StringRef name,
-                                bool isConstant) {
-  auto* global = new llvm::GlobalVariable(module, contents->getType(), isConstant,
-                                          llvm::GlobalValue::InternalLinkage, contents, name);
-  hideFromSanitizers(*global);
-  return global;
-}
 
 /// Whether every call of the function is sure to run this text, or text that means the same.
 bool isFinal(const Function& function) {
@@ -72,18 +65,32 @@ std::vector<llvm::Constant*> markMergeable(llvm::ArrayRef<Probed> functions) {
   return entries;
 }
 
-void addConstructor(llvm::Module& module, Runtime& runtime) {
+} // namespace
+
+llvm::GlobalVariable* addGlobal(llvm::Module& module, llvm::Constant* contents, StringRef name,
+                                bool isConstant) {
+  auto* global = new llvm::GlobalVariable(module, contents->getType(), isConstant,
+                                          llvm::GlobalValue::InternalLinkage, contents, name);
+  hideFromSanitizers(*global);
+  return global;
+}
+
+void addConstructor(llvm::Module& module, Runtime& runtime, StringRef name, StringRef entryPoint,
+                    llvm::GlobalVariable& record) {
   auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(module.getContext()), false);
-  Function* constructor = Function::createWithDefaultAttr(type, llvm::GlobalValue::InternalLinkage,
-                                                          0, kConstructorName, &module);
+  Function* constructor =
+      Function::createWithDefaultAttr(type, llvm::GlobalValue::InternalLinkage, 0, name, &module);
   constructor->setDoesNotThrow();
   BasicBlock* body = BasicBlock::Create(module.getContext(), "", constructor);
   ProbeBuilder builder(llvm::ReturnInst::Create(module.getContext(), body));
-  runtime.call(builder, "register", {&runtime.record()});
+  runtime.call(builder, entryPoint, {&record});
   llvm::appendToGlobalCtors(module, constructor, kConstructorPriority);
 }
 
-} // namespace
+model::SourceFile sourceFileOf(const llvm::DIFile& file) {
+  const auto checksum = file.getChecksum();
+  return {pathOf(&file), checksum ? checksum->Value.str() : ""};
+}
 
 bool isInstrumented(const llvm::Module& module) {
   return module.getFunction(kConstructorName) != nullptr;
@@ -115,7 +122,7 @@ void embed(llvm::Module& module, Runtime& runtime, const model::Module& descript
        constants.getInt32(description.points.size()), constants.getInt32(mergeable.size()),
        constants.getInt64(stableHash(bytes)), constants.getInt64(bytes.size()),
        addGlobal(module, text, "__tacit_description", true), flags, mergeableTable}));
-  addConstructor(module, runtime);
+  addConstructor(module, runtime, kConstructorName, "register", record);
 }
 
 } // namespace tacit::instrument

@@ -18,4 +18,14 @@ void embed(llvm::Module& module, Runtime& runtime, const model::Module& descript
 
 bool isInstrumented(const llvm::Module& module);
 
+/// One of the module's own, which the sanitizers leave alone.
+llvm::GlobalVariable* addGlobal(llvm::Module& module, llvm::Constant* contents, StringRef name,
+                                bool isConstant);
+
+/// Calls `__tacit_<entryPoint>(&record)` before any constructor of the program's.
+void addConstructor(llvm::Module& module, Runtime& runtime, StringRef name, StringRef entryPoint,
+                    llvm::GlobalVariable& record);
+
+model::SourceFile sourceFileOf(const llvm::DIFile& file);
+
 } // namespace tacit::instrument

@@ -9,6 +9,7 @@
 #include "instrument/prepare.h"
 #include "instrument/probes.h"
 #include "instrument/spec_columns.h"
+#include "instrument/tracer.h"
 #include "model/validate.h"
 #include "spec/text.h"
 
@@ -20,7 +21,8 @@ namespace {
 class Instrumenter {
 public:
   Instrumenter(llvm::Module& module, const Options& options)
-      : module_(module), facts_(module, options), runtime_(module) {
+      : module_(module), facts_(module, options), runtime_(module),
+        tracer_(module, facts_, runtime_) {
     if (!options.recordedSpec.empty())
       recorded_ = std::make_unique<RecordedSpec>(RecordedSpec{
           spec::readSpecWithDetails(options.recordedSpec), SpecNames(module, facts_.types)});
@@ -30,6 +32,7 @@ public:
 
 private:
   void instrument(Function& original);
+  void traceInPlace(Function& function);
   std::vector<model::Point> probe(const Function& original, Function& clone);
   model::Point distinctHeading(const Subject& subject);
   void list(const Function& function, std::uint32_t line, std::string reason);
@@ -39,6 +42,7 @@ private:
   llvm::Module& module_;
   ModuleFacts facts_;
   Runtime runtime_;
+  Tracer tracer_;
   std::unique_ptr<RecordedSpec> recorded_;
   model::Module description_;
   std::vector<Probed> probed_;
@@ -56,8 +60,7 @@ void Instrumenter::noteSource(const llvm::DIFile* file) {
   if (file == nullptr ||
       std::ranges::count(description_.sources, path, &model::SourceFile::path) != 0)
     return;
-  const auto checksum = file->getChecksum();
-  description_.sources.push_back({path, checksum ? checksum->Value.str() : ""});
+  description_.sources.push_back(sourceFileOf(*file));
 }
 
 /// Two lambdas, or two versions of a function for different processors, may read the same.
@@ -83,6 +86,7 @@ std::vector<model::Point> Instrumenter::probe(const Function& original, Function
   splitPrologue(clone);
   expandLibraryCalls(clone, facts_.library);
   separateEdges(clone);
+  FunctionSites sites = tracer_.plan(original, clone);
   Subject subject(facts_, original, clone);
   const model::Point heading = distinctHeading(subject);
   const bool jumpsBack = original.callsFunctionThatReturnsTwice();
@@ -97,9 +101,18 @@ std::vector<model::Point> Instrumenter::probe(const Function& original, Function
 
   for (const Draft& draft : drafts) model::validate(draft.point);
   addProbes(runtime_, drafts, description_.points.size());
+  tracer_.addProbes(std::move(sites), clone);
   std::vector<model::Point> points(drafts.size());
   for (Draft& draft : drafts) points[draft.point.ordinal] = std::move(draft.point);
   return points;
+}
+
+void Instrumenter::traceInPlace(Function& function) {
+  // A resolver may run before the thread's storage exists.
+  if (llvm::any_of(function.users(), llvm::IsaPred<llvm::GlobalIFunc>)) return;
+  separateEdges(function);
+  tracer_.addProbes(tracer_.plan(function, function), function);
+  noteSource(function.getSubprogram()->getFile());
 }
 
 void Instrumenter::instrument(Function& original) {
@@ -107,6 +120,7 @@ void Instrumenter::instrument(Function& original) {
     list(original, 0, *obstacle);
     return;
   }
+  if (facts_.options.pathsOnly) return traceInPlace(original);
   Function& clone = cloneFunction(original);
   try {
     std::vector<model::Point> points = probe(original, clone);
@@ -131,8 +145,10 @@ void Instrumenter::run() {
   for (Function* function : plain)
     if (isWanted(*function, facts_)) instrument(*function);
   // Even a function that has a clone may run its plain code while its caller is probed.
-  for (Function* function : plain) reportFrees(runtime_, *function);
-  if (description_.points.empty() && description_.skipped.empty()) return;
+  if (!facts_.options.pathsOnly)
+    for (Function* function : plain) reportFrees(runtime_, *function);
+  tracer_.embed();
+  if (description_.sources.empty() && description_.skipped.empty()) return;
   description_.name = pathOf((*module_.debug_compile_units_begin())->getFile());
   embed(module_, runtime_, description_, probed_);
 }
@@ -142,9 +158,8 @@ void Instrumenter::run() {
 void instrumentModule(llvm::Module& module, const Options& options) {
   if (module.debug_compile_units().empty()) return;
   try {
-    if (!options.enforcedSpec.empty())
-      enforceSpec(module, options);
-    else if (!isInstrumented(module))
+    if (!options.enforcedSpec.empty()) enforceSpec(module, options);
+    if ((options.enforcedSpec.empty() || options.pathsOnly) && !isInstrumented(module))
       Instrumenter(module, options).run();
   } catch (const SourceError& mistake) {
     module.getContext().emitError(std::string(mistake.what()) + '\n' + mistake.excerpt());

@@ -35,6 +35,8 @@ Options Options::parse(std::string_view text) {
     if (name == "checks") options.checksLoops = value != "functions";
     if (name == "left-out") options.leftOutList = value;
     if (name == "spec") options.recordedSpec = value;
+    if (name == "paths" || name == "screen") options.pathsOnly = true;
+    if (name == "screen") options.screenedPoints = value;
     if (name == "debug" && value != "full")
       options.debugInfo = value == "lines" ? DebugInfo::Lines : DebugInfo::None;
     if (name == "system" && !value.empty()) {

@@ -23,6 +23,9 @@ struct Options {
   /// Which lines of the enforced spec to compile in. Those of types go with those of functions.
   bool checksFunctions = true;
   bool checksLoops = true;
+  /// Whether to record branches alone, and the path of the list of values to screen even so.
+  bool pathsOnly = false;
+  std::string screenedPoints;
   /// How much to keep once the pass is done with it.
   DebugInfo debugInfo = DebugInfo::Full;
 

@@ -1,5 +1,6 @@
 // The entry point that clang looks up in the plugin.
 #include "instrument/instrumenter.h"
+#include "instrument/tracer.h"
 #include "wire/pass_options.h"
 
 #include <llvm/Passes/PassBuilder.h>
@@ -20,10 +21,23 @@ struct ProbePass : llvm::PassInfoMixin<ProbePass> {
   static bool isRequired() { return true; }
 };
 
+struct TraceLoweringPass : llvm::PassInfoMixin<TraceLoweringPass> {
+  static llvm::PreservedAnalyses run(llvm::Module& module,
+                                     llvm::ModuleAnalysisManager& /*unused*/) {
+    return lowerTraceMarkers(module) ? llvm::PreservedAnalyses::none()
+                                     : llvm::PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
 void registerPass(llvm::PassBuilder& builder) {
   builder.registerPipelineStartEPCallback(
       [](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
         passes.addPass(ProbePass());
+      });
+  builder.registerOptimizerLastEPCallback(
+      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
+        passes.addPass(TraceLoweringPass());
       });
 }
 

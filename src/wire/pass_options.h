@@ -9,6 +9,7 @@ namespace tacit::wire {
 ///   only=GLOB, skip=GLOB      from `--tacit-only` and `--tacit-skip`
 ///   enforce=, left-out=, spec=  a path, from the `--tacit-` flag of that name
 ///   checks=all|functions|loops  from `--tacit-checks`
+///   paths, screen=FILE        from `--tacit-paths` and `--tacit-screen`
 ///   system=DIR                from `-isystem` and the like, as the user wrote it
 ///   debug=none|lines|full     the debug information that the user asked for, and so what to keep
 inline constexpr const char* kPassOptionsVariable = "TACIT_PASS_OPTIONS";
