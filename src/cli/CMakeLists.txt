@@ -7,6 +7,7 @@ tacit_library(cli PUBLIC
   tacit_collect
   tacit_profile
   tacit_infer
+  tacit_inject
   tacit_report
   tacit_spec
   tacit_temporal

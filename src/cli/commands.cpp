@@ -43,6 +43,15 @@ const std::vector<CommandEntry>& commands() {
        "tacit annotate --as assert ring.c -- -Iinclude\ntacit annotate --write -p build src/*.c\n"
        "tacit annotate --remove --write src/*.c"},
 
+      // Notice faults of the hardware.
+      {"harden", makeHarden, "Add checks against flipped bits to a spec",
+       "tacit harden --each training.txt\ntacit harden --spec core.spec -o safe.spec -- ./tests"},
+      {"inject", makeInject, "Flip bits in a --tacit-inject build, and count what the spec detects",
+       "tacit inject --faults 2000 -j 4 --each commands.txt\n"
+       "tacit inject --replay 17 -- ./scheduler jobs.txt\n"
+       "tacit inject --spec hardened.spec --faults 2000 --budget 1.3 --select cheap.spec -- "
+       "./tests"},
+
       // About Tacit itself.
       {"doctor", makeDoctor, "Try the toolchain on a small program, and say what to fix",
        "tacit doctor"},

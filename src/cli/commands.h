@@ -36,6 +36,10 @@ CommandPtr makeCheck();
 CommandPtr makeDiff();
 CommandPtr makeAnnotate();
 
+// Notice faults of the hardware.
+CommandPtr makeHarden();
+CommandPtr makeInject();
+
 // About Tacit itself.
 CommandPtr makeDoctor();
 CommandPtr makeManual();

@@ -10,17 +10,12 @@
 #include <unistd.h>
 
 namespace tacit::cli {
-namespace {
-
-constexpr const char* kEraseLine = "\r\x1b[K";
 
 bool canRedrawErrorStream() {
   const char* terminal = std::getenv("TERM");
   return ::isatty(STDERR_FILENO) != 0 &&
          (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
-
-} // namespace
 
 ProgressLine::ProgressLine(std::span<const collect::Run> runs)
     : enabled_(canRedrawErrorStream() && std::ranges::none_of(runs, &collect::Run::foreground)) {}

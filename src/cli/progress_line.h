@@ -8,6 +8,10 @@
 
 namespace tacit::cli {
 
+inline constexpr const char* kEraseLine = "\r\x1b[K";
+
+bool canRedrawErrorStream();
+
 class ProgressLine {
 public:
   /// A run that shares the terminal gets no line, which would garble its output.

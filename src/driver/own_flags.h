@@ -22,6 +22,7 @@ inline constexpr auto kOwnFlags = std::to_array<OwnFlag>({
     {"--tacit-enforce", "SPEC", "Compile the spec's checks in, to run without tacit"},
     {"--tacit-checks", "all|functions|loops", "Which of the spec's checks to compile in"},
     {"--tacit-left-out", "FILE", "List in FILE the lines that could not be compiled in"},
+    {"--tacit-inject", "", "Add fault-injection sites, for tacit inject"},
 });
 
 } // namespace tacit::driver

@@ -61,6 +61,9 @@ void addRuntime(Additions& ours, const Invocation& call) {
              {"--push-state", "--whole-archive", ours.part("libtacit-runtime.a"),
               ours.part(call.sanitizes ? "libtacit-signals-strong.a" : "libtacit-signals-weak.a"),
               "--pop-state", "--export-dynamic-symbol=__tacit_*"});
+    // A `catch` names its type by a constant, which an overlay can only get from the loader.
+    if (std::ranges::count(call.passOptions, "inject") != 0)
+      ours.add("-Xlinker", {"--export-dynamic-symbol=_ZTI*"});
     break;
   case Link::ProgramWithoutLibc:
     ours.add("-Xlinker", {ours.part("libtacit-runtime-absent.a")});

@@ -4,6 +4,7 @@
 #include "instrument/check_function.h"
 #include "instrument/clone.h"
 #include "instrument/eligibility.h"
+#include "instrument/hardening.h"
 #include "instrument/probes.h"
 #include "spec/text.h"
 
@@ -35,7 +36,7 @@ private:
   std::vector<model::Point> pointsOf(Function& function);
   std::vector<Task> plan(llvm::ArrayRef<Function*> functions);
   void enforce(const Task& task);
-  void addStarter();
+  void addStarter(bool keepsShadow);
   void writeList() const;
 
   llvm::Module& module_;
@@ -94,13 +95,14 @@ void Enforcer::enforce(const Task& task) {
                 StringRef(fault).split('\n').first.str() + "); pass it over with --tacit-skip");
 }
 
-void Enforcer::addStarter() {
+void Enforcer::addStarter(bool keepsShadow) {
   auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(module_.getContext()), false);
   Function* starter = Function::createWithDefaultAttr(type, llvm::GlobalValue::InternalLinkage, 0,
                                                       kStarterName, &module_);
   BasicBlock* body = BasicBlock::Create(module_.getContext(), "", starter);
   ProbeBuilder builder(llvm::ReturnInst::Create(module_.getContext(), body));
   runtime_.call(builder, "start_enforcing", {});
+  if (keepsShadow) runtime_.call(builder, "start_shadowing", {});
   llvm::appendToGlobalCtors(module_, starter, /*Priority=*/1);
 }
 
@@ -127,7 +129,7 @@ void Enforcer::run() {
   const auto all = llvm::to_vector(llvm::make_pointer_range(module_));
   for (const Task& task : plan(all)) enforce(task);
   for (Function* function : all) reportFrees(runtime_, *function);
-  addStarter();
+  addStarter(harden(module_, spec_, facts_, runtime_));
   writeList();
 }
 

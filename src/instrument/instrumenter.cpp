@@ -6,6 +6,7 @@
 #include "instrument/eligibility.h"
 #include "instrument/embedding.h"
 #include "instrument/enforcer.h"
+#include "instrument/fault_injection.h"
 #include "instrument/prepare.h"
 #include "instrument/probes.h"
 #include "instrument/spec_columns.h"
@@ -157,10 +158,13 @@ void Instrumenter::run() {
 
 void instrumentModule(llvm::Module& module, const Options& options) {
   if (module.debug_compile_units().empty()) return;
-  try {
+  const auto instrument = [&] {
     if (!options.enforcedSpec.empty()) enforceSpec(module, options);
     if ((options.enforcedSpec.empty() || options.pathsOnly) && !isInstrumented(module))
       Instrumenter(module, options).run();
+  };
+  try {
+    options.injects ? addInjection(module, options, instrument) : instrument();
   } catch (const SourceError& mistake) {
     module.getContext().emitError(std::string(mistake.what()) + '\n' + mistake.excerpt());
   } catch (const Error& error) {

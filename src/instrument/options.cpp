@@ -37,6 +37,7 @@ Options Options::parse(std::string_view text) {
     if (name == "spec") options.recordedSpec = value;
     if (name == "paths" || name == "screen") options.pathsOnly = true;
     if (name == "screen") options.screenedPoints = value;
+    if (name == "inject") options.injects = true;
     if (name == "debug" && value != "full")
       options.debugInfo = value == "lines" ? DebugInfo::Lines : DebugInfo::None;
     if (name == "system" && !value.empty()) {

@@ -26,6 +26,7 @@ struct Options {
   /// Whether to record branches alone, and the path of the list of values to screen even so.
   bool pathsOnly = false;
   std::string screenedPoints;
+  bool injects = false;
   /// How much to keep once the pass is done with it.
   DebugInfo debugInfo = DebugInfo::Full;
 

@@ -1,1 +1,2 @@
-tacit_library(report PUBLIC tacit_localize tacit_model tacit_spec tacit_temporal PRIVATE pugixml::pugixml nlohmann_json::nlohmann_json)
+tacit_library(report PUBLIC tacit_inject tacit_localize tacit_model tacit_spec tacit_temporal
+              PRIVATE fmt::fmt pugixml::pugixml nlohmann_json::nlohmann_json)

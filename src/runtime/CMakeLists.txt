@@ -45,3 +45,5 @@ tacit_interposer(weak "gnu::weak,gnu::visibility(\"default\")")
 tacit_interposer(strong "gnu::visibility(\"default\")")
 # For a shared library, which libc would otherwise come before.
 tacit_interposer(hidden "gnu::weak")
+
+add_subdirectory(inject)

@@ -14,6 +14,7 @@ void __tacit_read_sequence(void) __attribute__((alias("__tacit_register")));
 void __tacit_append_sequence(void) __attribute__((alias("__tacit_register")));
 void __tacit_note_free(void) __attribute__((alias("__tacit_register")));
 void __tacit_note_call(void) __attribute__((alias("__tacit_register")));
+void __tacit_offer(void) __attribute__((alias("__tacit_register")));
 void __tacit_trace_register(void) __attribute__((alias("__tacit_register")));
 void __tacit_trace(void) __attribute__((alias("__tacit_register")));
 void __tacit_trace_step(void) __attribute__((alias("__tacit_register")));

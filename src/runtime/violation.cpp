@@ -4,6 +4,7 @@
 #include "runtime/machine.h"
 #include "runtime/stack.h"
 #include "wire/enforce.h"
+#include "wire/fault.h"
 
 #include <atomic>
 #include <bit>
@@ -96,6 +97,7 @@ void handle(const Failure& failure) {
     isAbsent = isAbsent || (kind == Witness::Source && mayHaveFreed(failure.freesAtEntry, word));
   });
   if (isAbsent) return;
+  if (__tacit_violation_sink != nullptr) return __tacit_violation_sink(id, &failure.check.reports);
 
   const std::atomic_ref reports(failure.check.reports);
   const unsigned count = reports < INT32_MAX ? ++reports : reports.load();

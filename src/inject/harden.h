@@ -1,0 +1,22 @@
+// Makes a spec into detectors of flipped bits.
+#pragma once
+
+#include "inject/rig.h"
+#include "spec/spec.h"
+
+namespace tacit::inject {
+
+struct Hardened {
+  spec::Spec spec;
+  std::size_t steadyNames = 0;
+  /// What the fault-free runs broke.
+  std::size_t unsteadyNames = 0;
+  std::size_t rejectedLines = 0;
+  /// Broken too, but a person wrote them. They are kept.
+  std::vector<spec::Source> brokenByHand;
+};
+
+/// Gives `spec` a `redundant` line and new `steady` lines, less whatever fires without a fault.
+Hardened harden(Rig& rig, spec::Spec spec);
+
+} // namespace tacit::inject

@@ -1,0 +1,98 @@
+// Budgeted maximum coverage is NP-hard. Taking the best gain for the cost each time comes near it.
+#include "inject/selection.h"
+
+#include "inject/statistics.h"
+#include "spec/hardening.h"
+
+#include <algorithm>
+#include <queue>
+
+namespace tacit::inject {
+namespace {
+
+/// In faults: what a tight detector that always applies is worth before it has caught any. A
+/// campaign is a sample, so a cheap one that it never put to the test is still worth having.
+constexpr double kPriorFaults = 0.02;
+/// So that one that never ran has a finite worth.
+constexpr double kLeastCost = 1e-6;
+
+class Chooser {
+public:
+  Chooser(const Result& result, bool withMemory)
+      : result_(result), withMemory_(withMemory), caught_(result.detectors.size()),
+        isCovered_(result.faults.size()) {
+    for (std::size_t index = 0; index < result.faults.size(); ++index)
+      for (const Detection& detection : result.faults[index].detections)
+        if (result.faults[index].isHarmful()) caught_[detection.detector].push_back(index);
+  }
+
+  Selection choose(double budget) {
+    std::priority_queue<std::pair<double, std::uint32_t>> queue;
+    for (std::uint32_t index = 0; index < result_.detectors.size(); ++index)
+      if (isEligible(result_.detectors[index])) queue.emplace(worthOf(index), index);
+    Selection selection{.budget = budget};
+    for (double left = budget - 1 - (withMemory_ ? result_.shadowCost : 0); !queue.empty();) {
+      const auto [earlierWorth, index] = queue.top();
+      queue.pop();
+      if (earlierWorth == 0 || result_.detectors[index].cost > left) continue;
+      // Worth only falls as others are chosen, so it is enough to bring the best up to date.
+      if (const double worth = worthOf(index); worth < earlierWorth) {
+        queue.emplace(worth, index);
+        continue;
+      }
+      left -= result_.detectors[index].cost;
+      selection.detectors.push_back(index);
+      for (const std::size_t fault : caught_[index]) isCovered_[fault] = true;
+    }
+    for (std::size_t index = 0; index < result_.faults.size(); ++index)
+      if (result_.faults[index].isHarmful() && !result_.faults[index].detections.empty())
+        selection.kept.add(isCovered_[index]);
+    selection.overhead = overheadOf(result_, selection.detectors);
+    return selection;
+  }
+
+private:
+  bool isEligible(const Detector& detector) const {
+    return detector.falseAlarms == 0 && (detector.pathCoverage || detector.detected.hits != 0) &&
+           (withMemory_ || detector.steadyName != spec::kAllMemory);
+  }
+
+  double worthOf(std::uint32_t index) const {
+    const Detector& detector = result_.detectors[index];
+    const auto news = std::ranges::count_if(caught_[index],
+                                            [&](std::size_t fault) { return !isCovered_[fault]; });
+    const double prior = kPriorFaults * detector.pathCoverage.value_or(0) * detector.tightness;
+    return (static_cast<double>(news) + prior) / std::max(detector.cost, kLeastCost);
+  }
+
+  const Result& result_;
+  bool withMemory_;
+  /// By detector.
+  std::vector<std::vector<std::size_t>> caught_;
+  std::vector<bool> isCovered_;
+};
+
+} // namespace
+
+Selection select(const Result& result, double budget) {
+  // The first check of memory pays for the whole shadow, which a greedy choice cannot weigh.
+  Selection without = Chooser(result, false).choose(budget);
+  Selection with = Chooser(result, true).choose(budget);
+  return with.kept.hits > without.kept.hits ? std::move(with) : std::move(without);
+}
+
+spec::Spec subsetOf(spec::Spec spec, const std::set<std::string>& ids) {
+  for (spec::Entry& entry : spec.entries)
+    std::erase_if(entry.lines, [&](const spec::Line& line) {
+      return line.origin != spec::Line::Origin::Rejected && !ids.contains(spec::idOf(entry, line));
+    });
+  std::erase_if(spec.entries, [](const spec::Entry& entry) { return entry.lines.empty(); });
+  for (spec::Steady& steady : spec.hardening.steady)
+    std::erase_if(steady.names, [&](const std::string& name) {
+      return !ids.contains(spec::steadyId(steady.function, name));
+    });
+  std::erase_if(spec.hardening.steady, [](const spec::Steady& each) { return each.names.empty(); });
+  return spec;
+}
+
+} // namespace tacit::inject

@@ -1,0 +1,13 @@
+// Estimates what a block costs once it is optimised, and what `steady` lines add to that.
+#pragma once
+
+#include "instrument/variables.h"
+#include "model/site_map.h"
+
+namespace tacit::instrument {
+
+/// Fills in the work of `site`, and adds to the `steadyNames` of its function.
+void weighBlock(BasicBlock& block, const Variables& variables, model::SiteMap::Function& function,
+                model::SiteMap::Site& site);
+
+} // namespace tacit::instrument

@@ -1,0 +1,198 @@
+#include "instrument/hardening.h"
+
+#include "base/text.h"
+#include "instrument/eligibility.h"
+#include "instrument/heap_calls.h"
+#include "instrument/steady_memory.h"
+#include "instrument/steady_plan.h"
+#include "spec/hardening.h"
+#include "spec/match.h"
+#include "wire/enforce.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/Support/Path.h>
+
+namespace tacit::instrument {
+namespace {
+
+/// The same value in a register of its own, of which the optimiser knows nothing.
+Value* opaqueCopy(Value* value, Instruction* place) {
+  llvm::Type* type = value->getType();
+  const bool isReal = type->isFloatTy() || type->isDoubleTy();
+  const bool isWord =
+      type->isIntegerTy() && llvm::is_contained({8U, 16U, 32U, 64U}, type->getIntegerBitWidth());
+  if (!isReal && !isWord && !type->isPointerTy()) return value;
+  auto* copy = llvm::InlineAsm::get(llvm::FunctionType::get(type, {type}, false), "",
+                                    isReal ? "=x,0" : "=r,0", /*hasSideEffects=*/true);
+  llvm::CallInst* call = ProbeBuilder(place).CreateCall(copy, {value});
+  call->setDoesNotThrow();
+  call->setOnlyAccessesInaccessibleMemory();
+  return call;
+}
+
+/// Cuts the checks off from what the optimiser knows of the program's values.
+void keepChecks(Function& function) {
+  std::vector<Instruction*> checks;
+  for (Instruction& instruction : llvm::instructions(function))
+    if (isCheck(instruction) && !isa<llvm::PHINode, AllocaInst>(instruction))
+      checks.push_back(&instruction);
+  llvm::DenseMap<Value*, Value*> arguments;
+  for (Instruction* check : checks) {
+    for (llvm::Use& operand : check->operands()) {
+      const auto* source = dyn_cast<Instruction>(operand);
+      if (isa<llvm::Argument>(operand)) {
+        Value*& copy = arguments[operand];
+        if (copy == nullptr) copy = opaqueCopy(operand, startOf(function));
+        operand = copy;
+      } else if (source != nullptr && !isCheck(*source) && !isa<AllocaInst>(source)) {
+        operand = opaqueCopy(operand, check);
+      }
+    }
+    auto* read = dyn_cast<LoadInst>(check);
+    if (read == nullptr) continue;
+    const auto* slot = dyn_cast<AllocaInst>(llvm::getUnderlyingObject(read->getPointerOperand()));
+    if (slot == nullptr) {
+      read->setVolatile(true);
+    } else if (!isCheck(*slot)) {
+      Value* copy = opaqueCopy(read, read->getNextNode());
+      read->replaceUsesWithIf(copy, [&](const llvm::Use& use) { return use.getUser() != copy; });
+    }
+  }
+}
+
+/// The checks of one function's `steady` lines.
+class SteadyChecks {
+public:
+  using Lines = std::map<std::string, const spec::Steady*>;
+
+  SteadyChecks(Function& function, const spec::Spec& spec, const Lines& lines, ModuleFacts& facts,
+               Runtime& runtime)
+      : function_(function), spec_(spec), lines_(lines), runtime_(runtime), facts_(facts),
+        variables_(function, facts.types) {}
+
+  void add(bool keepsShadow);
+
+private:
+  Value* recordFor(const std::string& name);
+  AllocaInst* copyOf(const Variable& local);
+  void addForLocal(const SteadyStep& step);
+
+  Function& function_;
+  const spec::Spec& spec_;
+  const Lines& lines_;
+  Runtime& runtime_;
+  ModuleFacts& facts_;
+  Variables variables_;
+  std::map<std::string, Value*> records_;
+  std::map<const Variable*, AllocaInst*> copies_;
+};
+
+/// A `wire::CheckRecord`. Null if no line has the name.
+Value* SteadyChecks::recordFor(const std::string& name) {
+  const auto line = lines_.find(name);
+  if (line == lines_.end()) return nullptr;
+  Value*& record = records_[name];
+  if (record != nullptr) return record;
+  const spec::Steady& steady = *line->second;
+  const llvm::DISubprogram& source = *function_.getSubprogram();
+  const wire::CheckRecord head{.line = source.getLine()};
+  std::string bytes(reinterpret_cast<const char*>(&head), sizeof head);
+  for (const std::string& part :
+       {facts_.names.nameOf(source), pathOf(source.getFile()),
+        spec::steadyText({.function = steady.function, .names = {name}}),
+        spec::steadyId(steady.function, name),
+        llvm::sys::path::filename(spec_.path).str() + ':' + std::to_string(steady.source.line)})
+    bytes += harmless(part) + '\0';
+  llvm::Constant* contents = llvm::ConstantDataArray::getString(function_.getContext(), bytes);
+  auto* global =
+      new llvm::GlobalVariable(*function_.getParent(), contents->getType(), /*isConstant=*/false,
+                               llvm::GlobalValue::PrivateLinkage, contents, "__tacit_steady");
+  global->setAlignment(llvm::Align(alignof(wire::CheckRecord)));
+  hideFromSanitizers(*global);
+  return record = global;
+}
+
+/// It is volatile, so it stays on the stack and is read each time.
+AllocaInst* SteadyChecks::copyOf(const Variable& local) {
+  AllocaInst*& copy = copies_[&local];
+  if (copy != nullptr) return copy;
+  ProbeBuilder builder(startOf(function_));
+  llvm::Type* type = llvm::cast<AllocaInst>(local.storage)->getAllocatedType();
+  copy = newLocal(builder, type);
+  // Otherwise reading a local that was never set would look like a fault.
+  if (!local.isParameter()) {
+    builder.CreateStore(llvm::Constant::getNullValue(type), local.storage);
+    builder.CreateStore(llvm::Constant::getNullValue(type), copy);
+  }
+  return copy;
+}
+
+void SteadyChecks::addForLocal(const SteadyStep& step) {
+  Value* record = recordFor(step.local->name);
+  if (record == nullptr) return;
+  AllocaInst* copy = copyOf(*step.local);
+  Instruction* next = step.instruction->getNextNode();
+  ProbeBuilder builder(next);
+  if (auto* store = dyn_cast<StoreInst>(step.instruction)) {
+    builder.CreateStore(store->getValueOperand(), copy, /*isVolatile=*/true);
+    return;
+  }
+  llvm::Type* type = step.instruction->getType();
+  llvm::Type* bits =
+      type->isFloatingPointTy() ? builder.getIntNTy(type->getScalarSizeInBits()) : type;
+  Value* differs = builder.CreateICmpNE(builder.CreateBitCast(step.instruction, bits),
+                                        builder.CreateLoad(bits, copy, /*isVolatile=*/true));
+  callIfFaulty(runtime_, builder.CreateFreeze(differs), next, "unsteady", {record});
+}
+
+void SteadyChecks::add(bool keepsShadow) {
+  using enum SteadyStep::Kind;
+  std::vector<SteadyStep> steps;
+  for (BasicBlock& block : function_) llvm::append_range(steps, steadyStepsIn(block, variables_));
+  std::optional<ShadowKeeper> shadow;
+  if (keepsShadow)
+    shadow.emplace(runtime_, function_, variables_, recordFor(std::string(spec::kAllMemory)));
+  for (const SteadyStep& step : steps) {
+    if (step.local != nullptr) addForLocal(step);
+    if (!shadow) continue;
+    if (step.kind == WritesMemory) shadow->afterWrite(*step.instruction);
+    if (step.kind == ReadsMemory) shadow->afterRead(*llvm::cast<LoadInst>(step.instruction));
+    if (step.kind == CallsOut) shadow->aroundCall(*llvm::cast<CallBase>(step.instruction));
+  }
+  function_.removeFnAttr(llvm::Attribute::Memory);
+  function_.removeFnAttr(llvm::Attribute::WillReturn);
+}
+
+/// Such a function runs before any constructor, and so before there is a shadow.
+bool resolvesSymbol(const Function& function) {
+  return llvm::any_of(function.users(), llvm::IsaPred<llvm::GlobalIFunc>);
+}
+
+} // namespace
+
+bool harden(llvm::Module& module, const spec::Spec& spec, ModuleFacts& facts, Runtime& runtime) {
+  std::map<std::string, SteadyChecks::Lines> byFunction;
+  bool keepsShadow = false;
+  for (const spec::Steady& steady : spec.hardening.steady) {
+    for (const std::string& name : steady.names)
+      byFunction[spec::currentName(spec, steady.function)].emplace(name, &steady);
+    keepsShadow = keepsShadow || llvm::is_contained(steady.names, spec::kAllMemory);
+  }
+  if (!spec.hardening.redundant && byFunction.empty()) return false;
+  const SteadyChecks::Lines none;
+  for (Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
+    if (function->isDeclaration() || resolvesSymbol(*function) || obstacleIn(*function)) continue;
+    const bool isOwn = isWanted(*function, facts);
+    if (isOwn && spec.hardening.redundant) keepChecks(*function);
+    const auto lines =
+        isOwn ? byFunction.find(facts.names.nameOf(*function->getSubprogram())) : byFunction.end();
+    if (lines != byFunction.end() || keepsShadow)
+      SteadyChecks(*function, spec, lines != byFunction.end() ? lines->second : none, facts,
+                   runtime)
+          .add(keepsShadow);
+  }
+  return keepsShadow;
+}
+
+} // namespace tacit::instrument

@@ -1,0 +1,37 @@
+// Keeps the shadow of wire/shadow.h up to date in one function, and checks reads against it.
+#pragma once
+
+#include "instrument/runtime.h"
+#include "instrument/variables.h"
+
+namespace tacit::instrument {
+
+/// Calls `__tacit_<name>` before `place` if `condition` holds, which it hardly ever does.
+void callIfFaulty(Runtime& runtime, Value* condition, Instruction* place, StringRef name,
+                  llvm::ArrayRef<Value*> arguments);
+
+class ShadowKeeper {
+public:
+  /// `check` is the record to report with, or null if the function's reads are not checked.
+  ShadowKeeper(Runtime& runtime, Function& function, const Variables& variables, Value* check);
+
+  void afterWrite(Instruction& write);
+  void afterRead(LoadInst& read);
+  void aroundCall(CallBase& call);
+
+private:
+  Value* shadowOf(ProbeBuilder& builder, Value* address);
+  void forget(ProbeBuilder& builder, Value* address, Value* bytes);
+  void startVariable(const Variable& variable, Instruction* start);
+  bool followHeap(CallBase& call);
+  void verifyArguments(CallBase& call, StringRef name);
+  bool noteBuffer(CallBase& call, StringRef name);
+  void noteArguments(CallBase& call);
+
+  Runtime& runtime_;
+  const llvm::DataLayout& layout_;
+  Value* check_;
+  Value* base_ = nullptr;
+};
+
+} // namespace tacit::instrument

@@ -1,0 +1,132 @@
+#include "wire/shadow.h"
+
+#include "runtime/machine.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <string_view>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+#pragma GCC visibility push(default)
+extern "C" {
+// Weak, so that a static program with an allocator of its own does not pull in libc's as well.
+[[gnu::weak]] void __libc_free(void*);
+[[gnu::weak]] std::size_t malloc_usable_size(void*);
+}
+#pragma GCC visibility pop
+
+std::uint8_t* __tacit_shadow = nullptr;
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+namespace {
+
+using tacit::runtime::systemCall;
+using tacit::wire::kShadowKey;
+using tacit::wire::kShadowMask;
+
+/// Room past the mask for an object that straddles it.
+constexpr std::uint64_t kLargestObject = std::uint64_t{1} << 36U;
+constexpr std::uint64_t kShadowBytes = kShadowMask + 1 + kLargestObject;
+/// A multiple of every page size, and large enough that giving pages back beats clearing them.
+constexpr std::uint64_t kStretch = std::uint64_t{64} << 10U;
+constexpr std::uint64_t kWideKey = 0x0101010101010101ULL * kShadowKey;
+
+std::uint8_t* shadowOf(const std::uint8_t* address) {
+  return __tacit_shadow + (reinterpret_cast<std::uintptr_t>(address) & kShadowMask);
+}
+
+std::uint64_t wordAt(const std::uint8_t* address) {
+  std::uint64_t word = 0;
+  __builtin_memcpy(&word, address, sizeof word);
+  return word;
+}
+
+} // namespace
+
+void __tacit_start_shadowing() {
+  if (__tacit_shadow != nullptr) return;
+  const long start = systemCall(SYS_mmap, nullptr, kShadowBytes, PROT_READ | PROT_WRITE,
+                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start < 0) {
+    constexpr std::string_view kText =
+        "tacit: cannot reserve 16 TB of addresses for the spec's 'steady' lines with a '*'; lift "
+        "'ulimit -v' and allow overcommit, or build without those\n";
+    systemCall(SYS_write, STDERR_FILENO, kText.data(), kText.size());
+    std::abort();
+  }
+  systemCall(SYS_madvise, start, kShadowBytes, MADV_DONTDUMP);
+  systemCall(SYS_madvise, start, kShadowBytes, MADV_NOHUGEPAGE);
+  __tacit_shadow = reinterpret_cast<std::uint8_t*>(start);
+}
+
+void __tacit_unsteady(tacit::wire::CheckRecord* check) { __tacit_violated(check, 0, 0); }
+
+void __tacit_shadow_note(const std::uint8_t* start, std::uint64_t bytes) {
+  if (start == nullptr) return;
+  std::uint8_t* shadow = shadowOf(start);
+  std::uint64_t at = 0;
+  for (; bytes - at >= sizeof kWideKey; at += sizeof kWideKey) {
+    const std::uint64_t word = wordAt(start + at) ^ kWideKey;
+    __builtin_memcpy(shadow + at, &word, sizeof word);
+  }
+  for (; at < bytes; ++at) shadow[at] = start[at] ^ kShadowKey;
+}
+
+void __tacit_shadow_note_string(const std::uint8_t* start, std::uint64_t most) {
+  if (start == nullptr) return;
+  std::uint8_t* shadow = shadowOf(start);
+  for (std::uint64_t at = 0; at < most; ++at) {
+    shadow[at] = start[at] ^ kShadowKey;
+    if (start[at] == 0) break;
+  }
+}
+
+void __tacit_shadow_forget(const std::uint8_t* start, std::uint64_t bytes) {
+  if (start == nullptr) return;
+  std::uint8_t* shadow = shadowOf(start);
+  bytes = std::min(bytes, kLargestObject);
+  if (bytes >= 2 * kStretch) {
+    const std::uint64_t head = -reinterpret_cast<std::uintptr_t>(shadow) % kStretch;
+    const std::uint64_t middle = (bytes - head) / kStretch * kStretch;
+    if (systemCall(SYS_madvise, shadow + head, middle, MADV_DONTNEED) == 0) {
+      std::memset(shadow, 0, head);
+      shadow += head + middle;
+      bytes -= head + middle;
+    }
+  }
+  std::memset(shadow, 0, bytes);
+}
+
+void __tacit_shadow_verify(tacit::wire::CheckRecord* check, const std::uint8_t* start,
+                           std::uint64_t bytes) {
+  if (start == nullptr) return;
+  std::uint8_t* shadow = shadowOf(start);
+  for (std::uint64_t at = 0; at < bytes; ++at) {
+    while (bytes - at > sizeof kWideKey && (wordAt(start + at) ^ kWideKey) == wordAt(shadow + at))
+      at += sizeof kWideKey;
+    const std::uint8_t expected = start[at] ^ kShadowKey;
+    if (shadow[at] == 0) shadow[at] = expected;
+    if (shadow[at] != expected) return __tacit_unsteady(check);
+  }
+}
+
+void __tacit_shadow_verify_string(tacit::wire::CheckRecord* check, const std::uint8_t* start,
+                                  std::uint64_t most) {
+  if (start == nullptr) return;
+  const std::uint8_t* shadow = shadowOf(start);
+  // It stops at a byte that is not known, which may not be there at all: `%p` takes any pointer.
+  for (std::uint64_t at = 0; at < most && shadow[at] != 0; ++at) {
+    if ((shadow[at] ^ kShadowKey) != start[at]) return __tacit_unsteady(check);
+    if (start[at] == 0) break;
+  }
+}
+
+std::uint64_t __tacit_block_bytes(void* block) {
+  // Read at run time: the compiler takes two functions to have two addresses.
+  void (*const volatile release)(void*) = free;
+  return release == __libc_free && malloc_usable_size != nullptr ? malloc_usable_size(block) : 0;
+}
