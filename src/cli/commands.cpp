@@ -39,6 +39,10 @@ const std::vector<CommandEntry>& commands() {
        "tacit check --strict --format sarif -o tacit.sarif --each commands.txt"},
       {"diff", makeDiff, "Compare two specs or profiles by meaning",
        "tacit diff tacit.spec .tacit\ntacit diff <(git show main:tacit.spec) tacit.spec"},
+      {"localize", makeLocalize, "Rank the likely causes of the failing runs",
+       "tacit learn --record all --ctest build; tacit localize\n"
+       "tacit localize --by spectrum --formula dstar --top 20\n"
+       "tacit localize --format csv -o spectra.csv"},
       {"annotate", makeAnnotate, "Write the spec into the source as assertions",
        "tacit annotate --as assert ring.c -- -Iinclude\ntacit annotate --write -p build src/*.c\n"
        "tacit annotate --remove --write src/*.c"},

@@ -21,6 +21,7 @@ const std::vector<CommandEntry>& commands();
 // Gather.
 CommandPtr makeLearn();
 CommandPtr makeImport();
+CommandPtr makeLocalize();
 CommandPtr makeMerge();
 
 // Read.

@@ -160,7 +160,7 @@ void Gatherer::addBodyPaths(const RowKeeper& rows, bool failed) {
 }
 
 KeptRows Gatherer::keep(const RowKeeper& rows) {
-  if (rowWords_ >= kMostStoryRowWords) return {};
+  if (rowWords_ >= kMostStoryRowWords) return {.thinned = !rows.rows().empty()};
   rowWords_ += rows.rows().size();
   KeptRows kept{.words = rows.rows(), .thinned = rows.isThinned()};
   std::unordered_map<std::uint32_t, std::uint32_t> renumbered;

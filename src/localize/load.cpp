@@ -81,6 +81,12 @@ void chooseStories(Evidence& evidence) {
 
 } // namespace
 
+void expectPaths(const Loaded& loaded, const std::filesystem::path& folder) {
+  if (loaded.evidence.runs.empty())
+    throw Error("no paths are recorded in '" + folder.string() +
+                "'; run the passing and the failing tests under 'tacit learn --record all'");
+}
+
 Loaded loadEvidence(const std::filesystem::path& folder) {
   profile::Snapshot snapshot = profile::readShards(folder);
   if (snapshot.files.empty())

@@ -16,4 +16,7 @@ struct Loaded {
 /// Of the newest version of each source file. Throws `Error` if the profile is absent or damaged.
 Loaded loadEvidence(const std::filesystem::path& folder);
 
+/// Throws `Error` if no run has recorded paths.
+void expectPaths(const Loaded& loaded, const std::filesystem::path& folder);
+
 } // namespace tacit::localize

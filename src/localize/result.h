@@ -1,15 +1,22 @@
 // What `tacit localize` found, as plain data. Files are absolute, and every list is best first.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tacit::localize {
 
 enum class Method : std::uint8_t { Combined, Paths, Spectrum, Screeners };
 enum class Formula : std::uint8_t { Ochiai, Tarantula, DStar, Op2 };
+
+inline constexpr auto kMethodNames =
+    std::to_array<std::string_view>({"combined", "paths", "spectrum", "screeners"});
+inline constexpr auto kFormulaNames =
+    std::to_array<std::string_view>({"ochiai", "tarantula", "dstar", "op2"});
 
 /// How many runs did something.
 struct Runs {
@@ -21,6 +28,11 @@ struct Runs {
   Runs& operator+=(const Runs& other) {
     passed += other.passed;
     failed += other.failed;
+    return *this;
+  }
+  Runs& operator-=(const Runs& other) {
+    passed -= other.passed;
+    failed -= other.failed;
     return *this;
   }
   friend bool operator==(const Runs&, const Runs&) = default;
@@ -94,7 +106,7 @@ struct ScreenedPoint : Location {
   std::string id;
   /// "the value stored in count".
   std::string what;
-  /// The failing runs that violate any of its screeners, and each of them.
+  /// The failing runs that violate those of its screeners that count, and each kind.
   std::uint32_t violations = 0;
   std::uint32_t range = 0;
   std::uint32_t bitmask = 0;
@@ -124,6 +136,8 @@ struct FailedRun {
   std::vector<std::uint32_t> bitmask;
   std::vector<std::uint32_t> bloom;
   std::vector<std::uint32_t> alarms;
+  /// Absent if its calls were not checked.
+  std::optional<std::uint32_t> invariantsBroken;
 };
 
 struct Result {

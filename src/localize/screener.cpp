@@ -87,6 +87,12 @@ void SiteValues::merge(const SiteValues& other) {
   }
 }
 
+const ClassRuns* SiteValues::classWith(std::int64_t value) const {
+  const auto id = static_cast<std::uint8_t>(wire::classOf(value));
+  const auto place = std::ranges::lower_bound(classes, id, {}, &ClassRuns::valueClass);
+  return place != classes.end() && place->valueClass == id ? &*place : nullptr;
+}
+
 Screeners SiteValues::violatedBy(const wire::Screen& screen) const {
   if (reached.passed == 0) return {};
   wire::Screen both = trained;

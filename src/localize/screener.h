@@ -54,6 +54,8 @@ struct SiteValues {
   void addRun(const wire::Screen& screen, bool failed);
   void merge(const SiteValues& other);
 
+  /// Null if no run had a value of that class.
+  const ClassRuns* classWith(std::int64_t value) const;
   /// None if no passing run has been here.
   Screeners violatedBy(const wire::Screen& screen) const;
   /// The screeners that count unless the user chooses: the range, and the other two where the

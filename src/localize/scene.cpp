@@ -1,0 +1,35 @@
+#include "localize/scene.h"
+
+#include "base/text.h"
+
+namespace tacit::localize {
+
+Location Scene::locate(const model::SiteFunction& function, std::uint32_t line) const {
+  const model::SourceFile& file = program.fileOf(function);
+  return {file.path, line, function.name, std::string(trimmed(sources.line(file, line)))};
+}
+
+Location Scene::locateLine(LineId line) const {
+  const Line& found = spectrum.lines()[line];
+  return locate(program.table().functions[found.function], found.work.line);
+}
+
+Location Scene::locateSite(SiteId site) const {
+  return locate(program.functionOf(site), program.site(site).line);
+}
+
+Step Scene::stepAt(SiteId site) const {
+  const model::Site& step = program.site(site);
+  if (step.kind != model::Site::Kind::Branch) return {locateSite(site), step.name, true};
+  const ConditionText condition =
+      conditionAt(sources.line(program.fileOf(program.functionOf(site)), step.line), step.column);
+  return {locateSite(site), condition.text, (step.index == 1) != condition.isNegated};
+}
+
+bool Scene::touchesTests(NodeId path) const {
+  for (; path != PathTree::kRoot; path = evidence.tree[path].parent)
+    if (spectrum.isLeftOut(evidence.tree[path].last)) return true;
+  return false;
+}
+
+} // namespace tacit::localize

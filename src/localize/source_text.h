@@ -1,0 +1,32 @@
+// The text of the lines that are reported.
+#pragma once
+
+#include "model/point.h"
+
+#include <map>
+#include <set>
+
+namespace tacit::localize {
+
+class SourceText {
+public:
+  /// Empty if the file is gone, or is no longer what was compiled.
+  std::string_view line(const model::SourceFile& file, std::uint32_t number);
+  /// The paths of the files for which `line` had no text.
+  const std::set<std::string>& missing() const { return missing_; }
+
+private:
+  std::map<std::string, std::vector<std::string>> files_;
+  std::set<std::string> missing_;
+};
+
+struct ConditionText {
+  std::string text;
+  /// The compiler branches on `x` for `!x`, and swaps the ways on.
+  bool isNegated = false;
+};
+
+/// The operand of `&&`, `||`, `?` or a statement whose first computed part is at `column`.
+ConditionText conditionAt(std::string_view line, std::uint32_t column);
+
+} // namespace tacit::localize

@@ -1,0 +1,90 @@
+#include "localize/spectrum.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace tacit::localize {
+
+double suspiciousness(Formula formula, const Runs& some, const Runs& all) {
+  const double failed = some.failed;
+  const double passed = some.passed;
+  if (formula == Formula::Op2) return failed - (passed / (all.passed + 1.0));
+  if (some.failed == 0) return 0;
+  if (formula == Formula::Ochiai) return failed / std::sqrt(all.failed * (failed + passed));
+  if (formula == Formula::Tarantula) {
+    const double share = failed / all.failed;
+    return share / (share + (some.passed == 0 ? 0 : passed / all.passed));
+  }
+  const double against = passed + (all.failed - failed);
+  return against == 0 ? (failed * failed) + 1 : failed * failed / against;
+}
+
+Spectrum::Spectrum(const Evidence& evidence, const Scope& scope)
+    : program_(evidence.program), totals_(evidence.totals()),
+      leftOut_(findTestCode(program_.table(), scope)), passed_(program_.size()),
+      observed_(program_.size()) {
+  indexLines();
+  for (const RunRecord& run : evidence.runs) count(run);
+}
+
+void Spectrum::indexLines() {
+  const model::SiteTable& table = program_.table();
+  using Place = std::pair<std::uint32_t, std::uint32_t>;
+  std::set<Place> withSites;
+  for (const model::Site& site : table.sites)
+    if (site.isStep() || site.hasValue())
+      withSites.emplace(table.functions[site.function].file, site.line);
+
+  // The instances of a template share their lines.
+  std::map<Place, LineId> ids;
+  byFunction_.resize(table.functions.size());
+  for (std::uint32_t function = 0; function < table.functions.size(); ++function) {
+    if (leftOut_[function]) continue;
+    for (const model::LineWork& work : table.functions[function].lines) {
+      const Place place(table.functions[function].file, work.line);
+      if (work.arithmetic + work.conditions + work.constants + work.stores + work.calls == 0 &&
+          !withSites.contains(place))
+        continue;
+      const auto [id, isNew] = ids.try_emplace(place, lines_.size());
+      if (isNew) lines_.push_back({.function = function, .work = work});
+      byFunction_[function].push_back(id->second);
+    }
+  }
+
+  for (const model::Site& site : table.sites) {
+    const auto idOfLine = [&](std::uint32_t line) {
+      const auto id = ids.find({table.functions[site.function].file, line});
+      return id == ids.end() || leftOut_[site.function] ? model::kNone : id->second;
+    };
+    ownLines_.push_back(idOfLine(site.line));
+    std::vector<LineId>& following = following_.emplace_back();
+    for (const std::uint32_t line : site.lines)
+      if (const LineId id = idOfLine(line); id != model::kNone) following.push_back(id);
+  }
+}
+
+std::vector<LineId> Spectrum::linesOfRun(const RunRecord& run) const {
+  std::vector<bool> seen(lines_.size());
+  std::vector<LineId> lines;
+  for (const SiteId site : run.covered) {
+    for (const LineId line : following_[site]) {
+      if (!seen[line]) lines.push_back(line);
+      seen[line] = true;
+    }
+  }
+  return lines;
+}
+
+void Spectrum::count(const RunRecord& run) {
+  for (const LineId line : linesOfRun(run)) lines_[line].ran.count(run.failed());
+  SiteId lastChoice = model::kNone;
+  for (const SiteId site : run.covered) {
+    passed_[site].count(run.failed());
+    if (!program_.site(site).isStep() || program_.choiceOf(site) == lastChoice) continue;
+    lastChoice = program_.choiceOf(site);
+    observed_[lastChoice].count(run.failed());
+  }
+}
+
+} // namespace tacit::localize

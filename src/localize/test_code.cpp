@@ -1,0 +1,105 @@
+#include "localize/test_code.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <filesystem>
+
+#include <fnmatch.h>
+
+namespace tacit::localize {
+namespace {
+
+constexpr auto kTestWords = std::to_array<std::string_view>(
+    {"test", "tests", "testing", "testsuite", "unittest", "unittests", "selftest", "gtest",
+     "googletest", "gmock", "unity", "doctest", "catch2", "mock", "mocks"});
+
+/// `ParserTest2` and `parser_test` both give `parser` and `test`.
+std::vector<std::string> wordsOfName(std::string_view name) {
+  std::vector<std::string> words(1);
+  bool afterLower = false;
+  for (const char each : name) {
+    const auto letter = static_cast<unsigned char>(each);
+    const bool isLetter = std::isalpha(letter) != 0;
+    if (!words.back().empty() && (!isLetter || (afterLower && std::isupper(letter) != 0)))
+      words.emplace_back();
+    if (isLetter) words.back() += static_cast<char>(std::tolower(letter));
+    afterLower = std::islower(letter) != 0;
+  }
+  if (words.size() > 1 && words.back().empty()) words.pop_back();
+  return words;
+}
+
+bool isTestWord(std::string_view word) { return std::ranges::count(kTestWords, word) != 0; }
+
+/// `below` is the file's path from the folder that holds all the files.
+bool isTestFile(const std::filesystem::path& below) {
+  const std::vector<std::string> name = wordsOfName(below.stem().string());
+  // As in `xmltest.cpp`, but not `latest.c`.
+  const bool endsInTest =
+      name.back().ends_with("test") &&
+      std::ranges::none_of(std::array{"atest", "ntest", "otest", "ttest", "stest", "rtest"},
+                           [&](const char* end) { return name.back().ends_with(end); });
+  return endsInTest || isTestWord(name.front()) || isTestWord(name.back()) ||
+         std::ranges::any_of(below.parent_path(), [](const std::filesystem::path& folder) {
+           return isTestWord(folder.string()) || isTestWord(wordsOfName(folder.string()).back());
+         });
+}
+
+bool isOfTestFramework(const std::string& function) {
+  return function.ends_with("::TestBody") || function.starts_with("testing::") ||
+         function.starts_with("Catch::") || function.starts_with("doctest::");
+}
+
+bool isNamedAsTest(const std::string& function) {
+  const std::vector<std::string> words = wordsOfName(function);
+  return words.front() == "test" || words.back() == "test" || words.back() == "tests";
+}
+
+std::filesystem::path commonFolderOf(const std::vector<model::SourceFile>& files) {
+  std::filesystem::path common = std::filesystem::path(files.front().path).parent_path();
+  for (const model::SourceFile& file : files)
+    while (common.has_relative_path() && !file.path.starts_with(common.string() + '/'))
+      common = common.parent_path();
+  return common;
+}
+
+bool matchesAny(const std::vector<std::string>& globs, const std::string& function,
+                const std::string& path) {
+  const auto fits = [](const std::string& glob, const std::string& text) {
+    return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
+  };
+  return std::ranges::any_of(globs, [&](const std::string& glob) {
+    const std::string relative = glob.starts_with("./") ? glob.substr(2) : glob;
+    if (relative.find('/') == std::string::npos)
+      return fits(glob, function) || fits(relative, path.substr(path.rfind('/') + 1));
+    return fits(glob, path) || fits("*/" + relative, path);
+  });
+}
+
+} // namespace
+
+std::vector<bool> findTestCode(const model::SiteTable& table, const Scope& scope) {
+  if (table.files.empty()) return {};
+  const std::filesystem::path root = commonFolderOf(table.files);
+  std::vector<bool> testFiles;
+  testFiles.reserve(table.files.size());
+  for (const model::SourceFile& file : table.files)
+    testFiles.push_back(isTestFile(std::filesystem::path(file.path).lexically_relative(root)));
+  const auto tests = std::ranges::count(testFiles, true);
+  // Where the tests have no files of their own, the names of functions must tell.
+  const bool goesByFile = tests != 0 && tests != std::ssize(testFiles);
+
+  std::vector<bool> leftOut;
+  leftOut.reserve(table.functions.size());
+  for (const model::SiteFunction& function : table.functions) {
+    const std::string& path = table.files[function.file].path;
+    const bool isTest = isOfTestFramework(function.name) ||
+                        (goesByFile ? testFiles[function.file] : isNamedAsTest(function.name));
+    leftOut.push_back(matchesAny(scope.excluded, function.name, path) ||
+                      (isTest && !matchesAny(scope.included, function.name, path)));
+  }
+  return leftOut;
+}
+
+} // namespace tacit::localize
