@@ -15,10 +15,11 @@ demo: all
 # Some shells leave the ~ of PREFIX=~/.local as it is.
 install: all
 	cmake --install build --strip --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+	@cp build/install_manifest.txt build/installed.txt
 
 # Removes what the last `make install` put in place.
 uninstall:
-	xargs -d '\n' rm -f -- <build/install_manifest.txt
+	xargs -d '\n' rm -f -- <build/installed.txt
 
 # Writes build/tacit_VERSION_ARCHITECTURE.deb.
 package: all
