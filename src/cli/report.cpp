@@ -3,9 +3,11 @@
 #include "cli/commands.h"
 #include "cli/inference.h"
 #include "cli/kept_results.h"
+#include "cli/order_profile.h"
 #include "cli/output.h"
 #include "html/page.h"
 #include "profile/store.h"
+#include "report/rules.h"
 
 namespace tacit::cli {
 namespace {
@@ -25,7 +27,7 @@ public:
                   "' is not a folder; give --source the root of the source");
     html::Contents contents{.title = title_, .sources = sources_};
     if (title_.empty()) contents.title = std::filesystem::current_path().filename();
-    for (const char* command : {"check", "inject"}) {
+    for (const char* command : {"check", "refine", "inject"}) {
       const std::string kept = keptResultPath(profileFolder, command);
       if (std::error_code error; std::filesystem::exists(kept, error))
         contents.results[command] = readFile(kept);
@@ -47,6 +49,16 @@ private:
     contents.profile = profile::load(profileFolder);
     contents.outline = profile::loadOutline(profileFolder);
     contents.findings = findingsOf(contents.profile, {}, true);
+    if (const std::optional<temporal::Rules> rules = bestRules())
+      contents.results["rules"] = report::rulesAsJson(*rules);
+  }
+
+  std::optional<temporal::Rules> bestRules() const {
+    constexpr std::size_t kMostRulesDrawn = 240;
+    auto rules = rulesIn(profileFolder, {.extent = temporal::Query::Extent::Notable});
+    if (rules && rules->rules.empty()) return rulesIn(profileFolder);
+    if (rules && rules->rules.size() > kMostRulesDrawn) rules->rules.resize(kMostRulesDrawn);
+    return rules;
   }
 
   Output output_{.file = "tacit.html"};

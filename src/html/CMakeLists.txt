@@ -1,6 +1,6 @@
 # The scripts share one scope, in this order.
 set(scripts dom data syntax source contracts files overview violations suspects rules plots
-            screeners faults search main)
+            screeners refinement faults search main)
 list(TRANSFORM scripts REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/web/\\0.js")
 file(GLOB styles CONFIGURE_DEPENDS web/*.css)
 set(skeleton ${CMAKE_CURRENT_SOURCE_DIR}/web/page.html)

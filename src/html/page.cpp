@@ -24,18 +24,24 @@ public:
     return entry->second;
   }
 
-  /// Replaces each `"file"` in a command's document, whose paths are relative to `directory`.
+  /// Replaces the `"file"` of each place in a command's document, whose paths are relative to
+  /// `directory`.
   void numberAll(Json& value, const fs::path& directory) {
     if (!value.is_structured()) return;
-    // The page takes each line's text from its file, if it is to have the source at all.
-    if (value.is_object()) value.erase("source");
+    if (value.is_object()) {
+      // The page takes each line's text from its file, if it is to have the source at all.
+      value.erase("source");
+      // An event outside any function is a line of a log, which is no source.
+      if (value.contains("function") && value["function"].is_null())
+        value["log"] = std::exchange(value["file"], Json());
+    }
     for (const auto& [key, part] : value.items()) {
       if (key == "values" && part.is_object()) {
         // JavaScript would round a large integer.
         for (Json& each : part) each = each.dump();
         continue;
       }
-      if (key != "file" || !part.is_string()) {
+      if (key != "file" || !part.is_string() || !value.contains("line")) {
         numberAll(part, directory);
         continue;
       }

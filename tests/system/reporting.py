@@ -45,10 +45,9 @@ class PageTest(SystemTest):
 
     def first_line_beside(self, title: str) -> str:
         """The line of source that is level with the top of the card whose heading has `title`."""
-        script = """[...it.closest(".piece").querySelectorAll(".line")].find(line =>
-            line.getBoundingClientRect().bottom > it.getBoundingClientRect().top + 5).textContent"""
-        [line] = (
-            it[1] for it in self.each(".card", f"[it.firstChild.textContent, {script}]")
-            if title in it[0]
-        )
+        script = """[...it.closest(".piece").querySelectorAll(".line")]
+            .find(line => line.getBoundingClientRect().bottom > it.getBoundingClientRect().top + 5)
+            ?.textContent"""
+        cards = self.each(".card", f"[it.firstChild.textContent, {script}]")
+        [line] = (line for heading, line in cards if title in heading)
         return line

@@ -50,14 +50,15 @@ class Report(PageTest):
         self.assertEqual(self.each(".line"), source)
         points = self.points("ring.c")
         self.assertEqual(len(points), 5)
-        for point, claims in zip(points, self.each(".card", "it.querySelectorAll('.claim').length")):
+        counts = self.each(".card", "it.querySelectorAll('.claim').length")
+        for point, claims in zip(points, counts, strict=True):
             self.assertEqual(claims, len(point["invariants"]))
             self.assertEqual(self.first_line_beside(point["name"]), source[point["line"] - 1])
 
     def test_a_line_is_found_and_its_evidence_opened_by_keyboard(self) -> None:
         self.learn()
         self.open_report()
-        self.browser.press("/", *"N == 100")
+        self.browser.press("/", *"RETURN == 100")
         self.assertEqual(self.each(".hits a")[0], "when n > 100: ensures return == 100")
         self.browser.press("Enter")
         self.assertEqual(self.text(":focus h3"), "int clamp(int n)")
@@ -168,8 +169,9 @@ class Report(PageTest):
         self.call("tacit", "save")
         self.build(edited(source, ("return 100", "return 99")), file)
         documents = {}
+        runs = self.write_lines("runs", [run])
         for kind in ["json", "sarif", "junit"]:
-            command = ["tacit", "check", "--format", kind, "--each", self.write_lines("runs", [run])]
+            command = ["tacit", "check", "--format", kind, "--each", runs]
             documents[kind] = self.call(*command, status=1).stdout
 
         violation = json.loads(documents["json"])["violations"][0]

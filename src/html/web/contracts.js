@@ -1,6 +1,6 @@
 // The card of a function, loop or type: its lines, and the evidence for each.
 
-const SAMPLE_NOUNS = {function: "call", loop: "iteration", type: "sample"};
+const SAMPLE_NOUNS = {function: "call", loop: "iteration", type: "sample", rule: "time"};
 
 /** @param {Point} point */
 function titleOf(point) {
@@ -32,6 +32,11 @@ function wholeLine({when, role, holds}) {
   return `${when ? `when ${when}: ` : ""}${role} ${holds}`;
 }
 
+/** @param {{assumes?: string[]}} line */
+function assumptionsOf({assumes = []}) {
+  return assumes.length > 0 && `The proof assumes: ${assumes.join("; ")}.`;
+}
+
 /** @param {Point} point @param {Invariant} line */
 function evidenceOf(point, line) {
   const {names, rows, ranges} = line.examples ?? {names: [], rows: [], ranges: []};
@@ -41,6 +46,7 @@ function evidenceOf(point, line) {
   return h("div.evidence", {},
     h("p", {}, `${verdict} ${counted(line.samples, SAMPLE_NOUNS[point.kind])} of `,
       `${number(point.samples)}, and was false on none. `, h("span.faint", {}, `id ${line.id}`)),
+    assumptionsOf(line) && h("p", {}, assumptionsOf(line)),
     brokenIds.has(line.id) && h("p", {}, h("a", {href: "#violations"}, "The last check broke it.")),
     names.length > 0 && table(hasRanges ? [...headings, "#Range"] : headings, names, (name, at) =>
       [code(name), ...rows.map((row) => row[at]), ...(hasRanges ? [ranges[at]] : [])]));
@@ -49,10 +55,11 @@ function evidenceOf(point, line) {
 /** @param {Point} point @param {Invariant} line */
 function claimRow(point, line) {
   const isBroken = brokenIds.has(line.id);
-  const row = disclosure(
-    [h("span.role", {}, line.role), code(claimText(line)), isBroken &&
-      h("span.badge", {}, "broken")],
-    () => evidenceOf(point, line));
+  const row = disclosure([
+    h("span.role", {}, line.role), code(claimText(line)),
+    line.status === "proved" && h("span.badge.proved", {}, "proved"),
+    isBroken && h("span.badge", {}, "broken"),
+  ], () => evidenceOf(point, line));
   row.className = isBroken ? "claim broken" : "claim";
   return row;
 }

@@ -3,7 +3,7 @@
 /** A longer file is built a piece at a time, as it scrolls into view. */
 const MOST_LINES_BUILT_AT_ONCE = 5000;
 
-/** @typedef {{line: number, isLoop?: boolean, render: () => HTMLElement}} Card */
+/** @typedef {{line: number, isInner?: boolean, render: () => HTMLElement}} Card */
 
 /**
  * Where a function is now, in a file that was edited after it was compiled.
@@ -32,11 +32,11 @@ function cardsOf(file) {
   let shift = 0;
   return [
     ...inFile(violations, file).map((violation) =>
-      ({line: violation.line, isLoop: violation.kind === "loop",
+      ({line: violation.line, isInner: violation.kind === "loop" || violation.kind === "rule",
         render: () => violationCard(violation, false)})),
     ...inFile(report.points, file).map((point) => {
       if (point.kind !== "loop") shift = lineOf(point) - point.line;
-      return {line: point.line + shift, isLoop: point.kind === "loop",
+      return {line: point.line + shift, isInner: point.kind === "loop",
         render: () => contractCard(point)};
     }),
     ...inFile(report.never_ran, file).map((idle) => remarkOn(idle, "No passing run called it.")),
@@ -60,7 +60,7 @@ function piecesOf(cards, lines) {
     // The comment and the return type above a function's name belong with it.
     let first = card.line;
     while (first > floor && !/^\s*$|^\s*#|[;{}]\s*(\/\/.*)?$/.test(lines[first - 2])) first--;
-    if (card.isLoop || card.line < floor || first === current.first) {
+    if (card.isInner || card.line < floor || first === current.first) {
       current.cards.push(card);
     } else {
       current.last = first - 1;

@@ -1,6 +1,7 @@
 // Chooses the view from the address, and handles the keys.
 
-const VIEWS = [overview, violationsView, suspectsView, screenersView, rulesView, faultsView];
+const VIEWS = [overview, violationsView, suspectsView, screenersView, rulesView, refinementView,
+  faultsView];
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const navigation = /** @type {HTMLElement} */ (document.querySelector("nav"));
 const searchBox = /** @type {HTMLInputElement} */ (document.getElementById("search"));

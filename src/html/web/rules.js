@@ -33,10 +33,19 @@ const MACHINES = {
     "Once begun, one second follows each series of firsts."),
   Response: responseMachine({leadingS: true, manyP: true, manyS: true},
     "A second follows each first in the end."),
-  Precedes: {states: [{loops: "", accepts: true}, {loops: "PS", accepts: true}],
+  AlwaysPrecedes: {states: [{loops: "", accepts: true}, {loops: "PS", accepts: true}],
     words: "The second never comes before a first."},
   NeverFollowedBy: {states: [{loops: "S", accepts: true}, {loops: "P", accepts: true}],
     words: "The second never comes after a first."},
+};
+
+const MOST_BREACHES_LISTED = 5;
+const FAULT_WORDS = {
+  unanswered: "no second follows",
+  repeated: "the first comes again too soon",
+  early: "no first came before",
+  doubled: "the second comes twice",
+  follows: "the second follows the first",
 };
 
 const DIAGRAM = {width: 440, height: 118, middle: 74, radius: 12, longestLabel: 22};
@@ -83,6 +92,12 @@ function ruleTitle({first, second}) {
   return `${first} → ${second}`;
 }
 
+/** @param {EventPlace} place */
+function eventPlace({file, log, line}) {
+  if (typeof file === "number" && line !== null) return placeLink({file, line});
+  return log ? `${log}:${line}` : "At an unknown place";
+}
+
 /** @param {Rule} rule */
 function ruleCard(rule) {
   const machine = MACHINES[rule.pattern];
@@ -91,7 +106,10 @@ function ruleCard(rule) {
     h("p.tally", {}, `${rule.pattern}, on each ${rule.scope} · support ${number(rule.support)} · `,
       rule.satisfaction < 1 ? h("mark", {}, `kept ${percent(rule.satisfaction)} of the time`)
         : "always kept"),
-    machine && [stateDiagram(rule, machine), h("p.aside", {}, machine.words)]);
+    machine && [stateDiagram(rule, machine), h("p.aside", {}, machine.words)],
+    (rule.violations ?? []).slice(0, MOST_BREACHES_LISTED).map((breach) =>
+      h("p", {}, eventPlace(breach), `: ${FAULT_WORDS[breach.fault]}, `,
+        counted(breach.count, "time"))));
 }
 
 /** @param {number} [limit] Without it, all are drawn, a page at a time. */
@@ -110,7 +128,16 @@ const rulesView = {
       return absent("The profile holds no events. To learn in what order functions are called:",
         "tacit learn --record values,order --ctest build", "tacit report");
     }
-    return [h("p", {}, "A trace keeps a rule if it finds an arrow for each of the two events, " +
-      "and ends in a double circle."), ruleCards() || h("p", {}, "No rule held often enough.")];
+    const {events, total, rules, nearly, chains} = report.rules;
+    return [
+      h("p", {}, `The best ${number(rules.length)} of ${counted(total, "rule")}, from `,
+        `${counted(events, "event")}. A run keeps a rule if each of the two events finds an ` +
+        "arrow, and it ends in a double circle."),
+      digest("Nearly kept: the exceptions may be bugs", null,
+        nearly.length > 0 && paged(h("div.grid"), nearly, ruleCard, 6)),
+      digest("Chains", null, chains.length > 0 && table(["Events", "On each", "#Support"], chains,
+        (it) => [h("code", {}, it.events.join(" → ")), it.scope, number(it.support)], 5)),
+      digest("Always kept", null, ruleCards()),
+    ];
   },
 };

@@ -28,6 +28,8 @@ function searchView(query) {
     const lower = text.toLowerCase();
     return words.every((word) => lower.includes(word));
   };
+  /** @param {string} text */
+  const hasPhrase = (text) => text.toLowerCase().includes(words.join(" "));
   /**
    * @template T
    * @param {string} title @param {T[]} hits @param {(hit: T) => [Content, Content]} render
@@ -46,7 +48,8 @@ function searchView(query) {
       a.name.length - b.name.length);
   const lines = report.points.flatMap((point) => shownLines(point).map((line) =>
     ({point, id: line.id, text: wholeLine(line)})))
-    .filter(({text, id}) => matches(text) || id === words[0]);
+    .filter(({text, id}) => matches(text) || id === words[0])
+    .sort((a, b) => Number(hasPhrase(b.text)) - Number(hasPhrase(a.text)));
   const groups = [
     group("Functions and types", points, (point) =>
       [pointLink(point, withHits(titleOf(point), words)), placeText(point)]),

@@ -13,6 +13,7 @@ interface Report {
   check?: Check;
   localize?: Localization;
   rules?: Rules;
+  refine?: Refinement;
   inject?: Campaign;
 }
 
@@ -63,6 +64,8 @@ interface Claim {
 interface Invariant extends Claim {
   samples: number;
   status: string;
+  /** What a proof takes for granted. */
+  assumes?: string[];
   suppressed?: string;
   reason?: string;
   examples?: {names: string[]; rows: string[][]; ranges: string[]};
@@ -81,7 +84,7 @@ interface Check {
 }
 
 interface Violation extends Claim, Place {
-  kind: string;
+  kind: Point["kind"] | "rule";
   name: string;
   type: string | null;
   expected: string | null;
@@ -134,7 +137,23 @@ interface ScreenedPoint extends Place {
 }
 
 interface Rules {
+  events: number;
+  total: number;
   rules: Rule[];
+  nearly: Rule[];
+  chains: {events: string[]; scope: string; support: number}[];
+}
+
+/** In the source or in a log, whose text the page does not hold. */
+interface EventPlace {
+  file?: number | null;
+  log?: string;
+  line: number | null;
+}
+
+interface Breach extends EventPlace {
+  fault: "unanswered" | "repeated" | "early" | "doubled" | "follows";
+  count: number;
 }
 
 interface Rule {
@@ -144,6 +163,21 @@ interface Rule {
   scope: "trace" | "thread" | "object";
   support: number;
   satisfaction: number;
+  violations?: Breach[];
+}
+
+interface Refinement {
+  time: number;
+  entry: string;
+  stopped_by: string | null;
+  proved: number;
+  refuted: number;
+  likely: number;
+  invariants: (Claim & Place & {
+    name: string; status: string; assumes?: string[]; reason?: string; input?: string;
+  })[];
+  findings: {input: string; fault: string | null; replay: string | null; place: string | null}[];
+  notes: string[];
 }
 
 /** A share, with its 95% confidence interval. */

@@ -1,7 +1,8 @@
 // What the last `tacit check` found.
 
 /** @param {Violation} violation */
-function headlineOf({name, role, type}) {
+function headlineOf({kind, name, role, type}) {
+  if (kind === "rule") return [code(name), " breaks a rule on the order of events"];
   if (type) return [code(name), " breaks an invariant of ", code(type)];
   if (role === "requires") return ["A call breaks a precondition of ", code(name)];
   if (role === "ensures") return [code(name), " breaks a postcondition"];
@@ -15,7 +16,7 @@ function violationCard(violation, withPlace) {
   return h("article.card.violation.stop", {tabindex: -1},
     h("h3", {}, headlineOf(violation)),
     h("p.tally", {}, withPlace && [placeLink(violation), " · "],
-      `${counted(count, violation.kind === "loop" ? "iteration" : "call")} in `,
+      `${counted(count, SAMPLE_NOUNS[violation.kind])} in `,
       `${counted(runs, "run")} · line ${violation.spec_line} of the spec`),
     facts([
       ["when", when && code(when)],
@@ -34,11 +35,11 @@ function violationCard(violation, withPlace) {
  */
 function violationsWithSource(list) {
   return paged(h("div"), [...groupBy(list, placeText).values()], (group) => {
-    const {file, line} = group[0];
+    const {file, line, kind} = group[0];
     const following = linesOf(file).slice(line - 1, line + 12 * group.length);
     const end = following.findIndex((text) => text.startsWith("}"));
     return h("div.beside", {}, h("div", {}, group.map((it) => violationCard(it, true))),
-      excerpt(group[0], 0, end >= 0 ? end : following.length - 1));
+      excerpt(group[0], kind === "rule" ? 3 : 0, end >= 0 ? end : following.length - 1));
   }, 20);
 }
 
