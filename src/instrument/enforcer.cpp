@@ -102,7 +102,7 @@ void Enforcer::addStarter(bool keepsShadow) {
   BasicBlock* body = BasicBlock::Create(module_.getContext(), "", starter);
   ProbeBuilder builder(llvm::ReturnInst::Create(module_.getContext(), body));
   runtime_.call(builder, "start_enforcing", {});
-  if (keepsShadow) runtime_.call(builder, "start_shadowing", {});
+  if (keepsShadow) startShadow(builder, runtime_);
   llvm::appendToGlobalCtors(module_, starter, /*Priority=*/1);
 }
 

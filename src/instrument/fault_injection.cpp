@@ -97,6 +97,16 @@ void dropProgramsLists(llvm::Module& module) {
     if (global.hasAppendingLinkage()) global.eraseFromParent();
 }
 
+/// The checks add one. It may need the program's globals, which the loader cannot give it.
+Function* takeConstructor(llvm::Module& module) {
+  llvm::GlobalVariable* list = module.getNamedGlobal("llvm.global_ctors");
+  if (list == nullptr) return nullptr;
+  llvm::Constant* function =
+      list->getInitializer()->getAggregateElement(0U)->getAggregateElement(1);
+  list->eraseFromParent();
+  return llvm::cast<Function>(function);
+}
+
 void makeLibraryCode(llvm::Module& module) {
   for (llvm::GlobalValue& symbol : module.global_values()) {
     if (symbol.getName().starts_with("llvm.")) continue;
@@ -120,7 +130,7 @@ void makeOverlay(llvm::Module& module, const Options& options, llvm::function_re
   std::uint64_t hash = 0;
   if (llvm::sys::path::stem(path).getAsInteger(16, hash))
     throw Error("this bitcode is for 'tacit inject' to compile");
-  const SharedSymbols symbols(module);
+  SharedSymbols symbols(module);
   dropProgramsLists(module);
   FaultSites sites(module, options, symbols);
   if (options.enforcedSpec.empty())
@@ -130,7 +140,9 @@ void makeOverlay(llvm::Module& module, const Options& options, llvm::function_re
   llvm::GlobalVariable& table = *addPrivateData(
       module, llvm::ConstantPointerNull::get(llvm::PointerType::getUnqual(module.getContext())),
       /*isConstant=*/false);
-  llvm::appendToUsed(module, &sites.add(hash, table));
+  Function* start = takeConstructor(module);
+  llvm::appendToUsed(module, &sites.add(hash, table, start));
+  if (start != nullptr) symbols.functions.push_back(start);
   borrowSymbols(symbols, table);
   makeLibraryCode(module);
   std::string fault;

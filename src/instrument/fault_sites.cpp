@@ -162,19 +162,21 @@ void FaultSites::reportHeap(Function& function) {
   }
 }
 
-llvm::GlobalVariable& FaultSites::add(std::uint64_t hash, llvm::GlobalVariable& symbolTable) {
+llvm::GlobalVariable& FaultSites::add(std::uint64_t hash, llvm::GlobalVariable& symbolTable,
+                                      Function* start) {
   llvm::IRBuilder<> constants(module_.getContext());
   const std::vector<llvm::Constant*> standIns(symbols_.functions.begin(), symbols_.functions.end());
-  llvm::GlobalVariable& unit =
-      *addPrivateData(module_,
-                      llvm::ConstantStruct::getAnon(
-                          {constants.getInt64(hash), constants.getInt64(standIns.size()),
-                           constants.getInt64(sites_.size()), constants.getInt64(globals_),
-                           addPointerArray(module_, standIns), addTable(module_, sites_),
-                           addTable(module_, variables_), addTable(module_, shapes_.shapes),
-                           addTable(module_, shapes_.parts), addTable(module_, shapes_.names),
-                           &symbolTable, constants.getInt64(0)}),
-                      /*isConstant=*/false);
+  llvm::GlobalVariable& unit = *addPrivateData(
+      module_,
+      llvm::ConstantStruct::getAnon(
+          {constants.getInt64(hash), constants.getInt64(standIns.size()),
+           constants.getInt64(sites_.size()), constants.getInt64(globals_),
+           addPointerArray(module_, standIns), addTable(module_, sites_),
+           addTable(module_, variables_), addTable(module_, shapes_.shapes),
+           addTable(module_, shapes_.parts), addTable(module_, shapes_.names), &symbolTable,
+           start != nullptr ? start : llvm::Constant::getNullValue(constants.getPtrTy()),
+           constants.getInt64(0)}),
+      /*isConstant=*/false);
   unit.setSection("tacit_units");
   for (const Planned& planned : planned_) addFrame(planned, unit);
   for (Function* function : symbols_.functions) reportHeap(*function);

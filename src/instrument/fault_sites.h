@@ -15,8 +15,8 @@ class FaultSites {
 public:
   FaultSites(llvm::Module& module, const Options& options, const SharedSymbols& symbols);
 
-  /// Adds them, and gives the module's `wire::fault::Unit`.
-  llvm::GlobalVariable& add(std::uint64_t hash, llvm::GlobalVariable& symbolTable);
+  /// Adds them, and gives the module's `wire::fault::Unit`. `start` may be null.
+  llvm::GlobalVariable& add(std::uint64_t hash, llvm::GlobalVariable& symbolTable, Function* start);
 
   const model::SiteMap& map() const { return map_; }
 

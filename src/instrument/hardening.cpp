@@ -195,4 +195,18 @@ bool harden(llvm::Module& module, const spec::Spec& spec, ModuleFacts& facts, Ru
   return keepsShadow;
 }
 
+void startShadow(ProbeBuilder& builder, Runtime& runtime) {
+  // A larger one that starts empty is a buffer, which may never be touched.
+  constexpr std::uint64_t kLargestEmptyGlobal = 4096;
+  runtime.call(builder, "start_shadowing", {});
+  for (llvm::GlobalVariable& global : builder.GetInsertBlock()->getModule()->globals()) {
+    if (global.isDeclarationForLinker() || global.isConstant() || global.isThreadLocal() ||
+        global.hasComdat() || global.getAddressSpace() != 0 || declarationOf(global) == nullptr)
+      continue;
+    const std::uint64_t bytes = global.getDataLayout().getTypeAllocSize(global.getValueType());
+    if (bytes <= kLargestEmptyGlobal || !global.getInitializer()->isNullValue())
+      runtime.call(builder, "shadow_note", {&global, builder.getInt64(bytes)});
+  }
+}
+
 } // namespace tacit::instrument

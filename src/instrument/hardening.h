@@ -11,4 +11,7 @@ namespace tacit::instrument {
 /// memory, which must then be started.
 bool harden(llvm::Module& module, const spec::Spec& spec, ModuleFacts& facts, Runtime& runtime);
 
+/// Writes the code that makes the shadow, and puts the module's globals in it as they start.
+void startShadow(ProbeBuilder& builder, Runtime& runtime);
+
 } // namespace tacit::instrument

@@ -93,6 +93,8 @@ struct Unit {
   const char* names;
   /// Where its code looks for the offer's symbols.
   void* const** symbols;
+  /// What the checks need done before they run, once there are symbols. May be null.
+  void (*start)();
   /// Sites are numbered through all the units, in their order. The runtime fills this in.
   std::uint64_t firstSite;
 };

@@ -54,6 +54,13 @@ std::uint64_t bytesMapped() {
   return isKnown ? std::strtoull(text.data(), nullptr, 10) * getpagesize() : UINT64_MAX / 2;
 }
 
+void limitResources() {
+  lowerLimit(RLIMIT_CORE, 0);
+  lowerLimit(RLIMIT_AS, bytesMapped() + control->memoryBytes);
+  lowerLimit(RLIMIT_FSIZE, control->fileBytes);
+  lowerLimit(RLIMIT_CPU, control->cpuSeconds);
+}
+
 bool join(const char* path) {
   const int file = open(path, O_RDWR | O_CLOEXEC);
   if (file < 0) return false;
@@ -70,9 +77,7 @@ bool join(const char* path) {
     unit.firstSite = sites;
     sites += unit.siteCount;
   }
-  if (control->mode == Mode::Survey) return true;
-  __tacit_violation_sink = noteFiring;
-  limitResources();
+  if (control->mode != Mode::Survey) __tacit_violation_sink = noteFiring;
   return true;
 }
 
@@ -106,19 +111,14 @@ bool adopt(const Offer& offer, const char* controlPath) {
   // A second copy of a module has globals of its own, so it keeps to its own code.
   if (*unit->symbols != nullptr && *unit->symbols != offer.symbols) return true;
   *unit->symbols = offer.symbols;
+  if (unit->start != nullptr) unit->start();
+  // Only now, so that the shadow of memory does not count.
+  limitResources();
   std::copy_n(unit->standIns, unit->functions, offer.standIns);
   return true;
 }
 
 } // namespace
-
-void limitResources() {
-  lowerLimit(RLIMIT_CORE, 0);
-  lowerLimit(RLIMIT_AS, bytesMapped() + control->memoryBytes);
-  lowerLimit(RLIMIT_FSIZE, control->fileBytes);
-  lowerLimit(RLIMIT_CPU, control->cpuSeconds);
-}
-
 } // namespace tacit::runtime::inject
 
 void __tacit_adopt(tacit::wire::fault::Offer* offer) {

@@ -14,9 +14,6 @@ extern constinit Control* control;
 
 std::span<Unit> allUnits();
 
-/// Bounds the memory, files and processor time of this process from now on.
-void limitResources();
-
 /// Calls `visit` on the innermost frame and then on its callers, until it returns false.
 template <class Visit>
 void forEachFrame(Frame* frame, Visit visit) {
