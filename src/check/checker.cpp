@@ -120,6 +120,8 @@ Result Checker::finish() {
   std::vector<const Total*> broken;
   std::vector<const Total*> doubtful;
   std::set<std::size_t> violating;
+  for (const auto& [index, run] : runs_)
+    if (run.brokeRule) violating.insert(index);
   const auto judge = [&](const SpecLine& line, const LineTotal& total) {
     violating.insert(total.sure.runs.begin(), total.sure.runs.end());
     if (total.sure.broken != 0) {

@@ -11,6 +11,7 @@ struct RunSummary {
   std::string name;
   /// Empty if it passed.
   std::string failure;
+  bool brokeRule = false;
 };
 
 class Checker {

@@ -1,6 +1,7 @@
 // What a check found.
 #pragma once
 
+#include "check/rule_result.h"
 #include "model/evaluate.h"
 #include "spec/spec.h"
 
@@ -84,8 +85,14 @@ struct Result {
   /// Lines that were false where they may not belong. Each is also listed as unchecked.
   std::vector<Violation> doubtful;
   std::vector<Unchecked> unchecked;
+  RuleResult rules;
   /// What was lost or capped.
   std::vector<std::string> notes;
+
+  /// These count rules too.
+  std::size_t checkedLines() const { return checked.size() + rules.checked.size(); }
+  std::size_t uncheckedLines() const { return unchecked.size() + rules.unchecked.size(); }
+  std::size_t brokenLines() const { return violations.size() + rules.broken.size(); }
 };
 
 } // namespace tacit::check

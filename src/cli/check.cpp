@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/inspector.h"
 #include "cli/kept_results.h"
+#include "cli/log_options.h"
 #include "cli/output.h"
 #include "cli/run_accounts.h"
 #include "cli/run_options.h"
@@ -46,13 +47,14 @@ spec::Spec relearn(const check::Result& result, const summary::Summaries& summar
 std::size_t acceptInto(const spec::Spec& saved, const check::Result& result,
                        const summary::Summaries& summaries) {
   const auto acceptable = std::ranges::count_if(result.violations, check::isAcceptable);
-  if (acceptable != 0 || std::ranges::any_of(result.doubtful, check::isAcceptable)) {
-    const check::Accepted accepted = check::accept(saved, result, relearn(result, summaries));
+  check::Accepted accepted = check::accept(saved, result, relearn(result, summaries));
+  const std::size_t rules = acceptRules(accepted.spec, result.rules);
+  if (accepted.dropped + rules != 0) {
     replaceFile(saved.path, spec::specText(accepted.spec));
     say("updated " + saved.path + ": dropped " + counted(accepted.dropped, "line") + ", learned " +
-        withCommas(accepted.learned));
+        withCommas(accepted.learned) + (rules == 0 ? "" : ", weakened or dropped " + counted(rules, "rule")));
   }
-  const std::size_t standing = result.violations.size() - acceptable;
+  const std::size_t standing = result.brokenLines() - acceptable - rules;
   if (standing != 0)
     say("kept " + counted(standing, "broken line") +
         " that a person wrote or that only failing runs broke; fix the code, or edit the spec");
@@ -66,11 +68,11 @@ void warnOfMisspeltNames(const spec::Spec& saved, const check::Result& result) {
 }
 
 std::string verdictLine(const check::Result& result) {
-  const std::size_t lines = result.checked.size() + result.unchecked.size();
-  std::string line = "checked " + withCommas(result.checked.size()) + " of " +
+  const std::size_t lines = result.checkedLines() + result.uncheckedLines();
+  std::string line = "checked " + withCommas(result.checkedLines()) + " of " +
                      counted(lines, "line") + " on " + counted(result.runs, "run") + ": ";
-  line += result.violations.empty() ? "none broken"
-                                    : withCommas(result.violations.size()) + " broken, in " +
+  line += result.brokenLines() == 0 ? "none broken"
+                                    : withCommas(result.brokenLines()) + " broken, in " +
                                           counted(result.runsViolating, "run");
   if (!result.failedRuns.empty())
     line += "; " + counted(result.failedRuns.size(), "run") + " failed";
@@ -80,26 +82,30 @@ std::string verdictLine(const check::Result& result) {
 class Check final : public Command {
 public:
   Options options() override {
-    return runOptions_.addTo(output_.addTo(
+    return runOptions_.addTo(output_.addTo(withLogOptions(
         {{"--spec", &specPath_, "FILE", "The spec to hold the runs to (default tacit.spec)"},
          {"--strict", &strict_, "", "Also fail if a line could not be checked"},
-         {"--accept", &accept_, "", "Replace the learned lines that passing runs break"}},
+         {"--accept", &accept_, "", "Replace the learned lines that passing runs break"},
+         {"--log", &logs_, "FILE", "Hold a log of events to the rules, in place of runs; may be repeated"}}, logOptions_),
         {"text", "json", "sarif", "junit"}));
   }
 
   int run() override {
     const collect::Options options = runOptions_.collectOptions();
-    const std::vector<collect::Run> runs = runOptions_.runs();
+    const std::vector<collect::Run> runs = runsOrNone();
     const spec::Spec saved = specToCheck(specPath_);
     if (std::error_code error; std::filesystem::equivalent(output_.file, specPath_, error))
       throw Error("-o would write the report over the spec; give another file");
 
+    RuleChecker rules(saved);
+    if (!logs_.empty()) return conclude(saved, rules.checkLogs(logs_, logOptions_), {}, {});
     check::Checker checker(saved);
-    const auto [totals, log] = inspect(runs, options, checker);
+    const auto [totals, log] = inspect(runs, options, checker, rules);
     if (!checker.hasRows() && totals.interruptedBy == 0)
       throw Error("nothing was recorded: " +
                   whyNothingWasRecorded(log.recording, log.failures, log.skips, totals));
     check::Result result = checker.finish();
+    rules.finish(result);
     std::ranges::copy(collect::warnings(log.recording), std::back_inserter(result.notes));
     if (!log.skips.empty())
       result.notes.push_back("skipped " + counted(log.skips.size(), "run") + ", such as " +
@@ -107,7 +113,20 @@ public:
     if (totals.interruptedBy != 0)
       result.notes.push_back("interrupted after " + withCommas(result.runs) + " of " +
                              counted(runs.size(), "run"));
+    return conclude(saved, std::move(result), totals, log);
+  }
 
+private:
+  std::vector<collect::Run> runsOrNone() const {
+    if (logs_.empty() && !(logOptions_.expressions.empty() && logOptions_.lastEvents.empty()))
+      throw Error("--event-regex and --last-event say how to read a log; name one with --log");
+    if (logs_.empty()) return runOptions_.runs();
+    if (runOptions_.isGiven()) throw Error("--log stands in place of runs; give one or the other");
+    return {};
+  }
+
+  int conclude(const spec::Spec& saved, check::Result result, const collect::Totals& totals,
+               const Inspector::Log& log) const {
     output_.write(reportOf(result));
     warnOfMisspeltNames(saved, result);
     for (const std::string& note : result.notes) warn(note);
@@ -116,17 +135,16 @@ public:
     say(verdictLine(result));
     if (totals.interruptedBy != 0) return 128 + totals.interruptedBy;
     const std::size_t standing =
-        accept_ ? acceptInto(saved, result, log.summaries) : result.violations.size();
+        accept_ ? acceptInto(saved, result, log.summaries) : result.brokenLines();
     const bool hasGaps =
-        !result.unchecked.empty() || log.recording.lostRows != 0 || log.recording.damaged;
+        result.uncheckedLines() != 0 || log.recording.lostRows != 0 || log.recording.damaged;
     return standing != 0 || totals.failed != 0 || (strict_ && hasGaps) ? kFinding : kSuccess;
   }
 
-private:
   std::pair<collect::Totals, Inspector::Log> inspect(std::span<const collect::Run> runs,
                                                      const collect::Options& options,
-                                                     check::Checker& checker) const {
-    Inspector inspector(runs, checker, accept_);
+                                                     check::Checker& checker, RuleChecker& rules) const {
+    Inspector inspector(runs, checker, rules, accept_);
     const collect::Totals totals = collect::collect(runs, options, inspector);
     return {totals, std::move(inspector).finish()};
   }
@@ -141,6 +159,8 @@ private:
   RunOptions runOptions_;
   Output output_;
   std::string specPath_ = "tacit.spec";
+  std::vector<std::string> logs_;
+  import::EventLogOptions logOptions_;
   bool strict_ = false;
   bool accept_ = false;
 };

@@ -2,26 +2,60 @@
 
 #include "cli/commands.h"
 #include "cli/inference.h"
+#include "cli/order_profile.h"
 #include "cli/output.h"
 #include "report/changes.h"
 #include "spec/learn.h"
 #include "spec/text.h"
 
 #include <filesystem>
+#include <utility>
 
 namespace tacit::cli {
 namespace {
 
 /// A folder is a profile, which counts as the spec that would be saved from it.
-spec::Spec specAt(const std::string& path) {
-  if (std::error_code missing; !std::filesystem::is_directory(path, missing))
-    return spec::readSpec(path);
-  const report::Findings findings = findingsOf(profile::load(path), {}, false);
-  spec::Learned learned = spec::specOf(findings.contracts, ".");
-  for (const std::string& note : findings.notes) warn(std::string(path).append(": ").append(note));
-  for (const std::string& warning : learned.warnings) warn(warning);
-  return std::move(learned.spec);
-}
+struct Version {
+  explicit Version(const std::string& path) : path(path) {
+    if (std::error_code missing; !std::filesystem::is_directory(path, missing)) {
+      spec = spec::readSpec(path);
+      return;
+    }
+    const profile::Profile profile = profile::load(path);
+    const report::Findings findings = findingsOf(profile, {}, false);
+    spec::Learned learned = spec::specOf(findings.contracts, ".");
+    for (const std::string& note : findings.notes) warn(std::string(path).append(": ").append(note));
+    for (const std::string& warning : learned.warnings) warn(warning);
+    spec = std::move(learned.spec);
+    events = eventsIn(path);
+    spec.rules = ruleLinesOf(events);
+    lacksEvents = events.empty();
+    lacksValues = !lacksEvents && profile.summaries.empty();
+  }
+
+  /// What the other profile did not record cannot be compared.
+  void leaveOutWhatIsMissingIn(const Version& other) {
+    if (other.lacksEvents && !std::exchange(spec.rules, {}).empty())
+      warn("rules are not compared, since '" + other.path + "' has no events; learn with --record order");
+    if (other.lacksValues && !std::exchange(spec.entries, {}).empty())
+      warn("contracts are not compared, since '" + other.path + "' has no values");
+  }
+
+  diff::RuleVersion rules() const {
+    if (events.empty()) return {spec};
+    return {spec, [this](const model::Rule& rule) -> std::optional<diff::RuleEvidence> {
+              const std::optional<temporal::Trial> trial = trialOf(events, rule);
+              if (!trial) return std::nullopt;
+              return {{trial->kept, trial->finding.satisfaction, trial->finding.breaches}};
+            }};
+  }
+
+  std::string path;
+  spec::Spec spec;
+  temporal::Summary events;
+  bool lacksEvents = false;
+  bool lacksValues = false;
+};
 
 class Diff : public Command {
 public:
@@ -33,11 +67,15 @@ public:
   }
 
   int run() override {
-    const spec::Spec before = specAt(before_);
-    const diff::Comparison comparison = diff::compare(before, specAt(after_));
+    Version before(before_);
+    Version after(after_);
+    before.leaveOutWhatIsMissingIn(after);
+    after.leaveOutWhatIsMissingIn(before);
+    diff::Comparison comparison = diff::compare(before.spec, after.spec);
+    comparison.rules = compareRules(before.rules(), after.rules());
     output_.write(output_.isJson() ? report::changesAsJson(comparison)
                                    : report::changesAsText(comparison, output_.style()));
-    return comparison.changes.empty() ? kSuccess : kFinding;
+    return comparison.changes.empty() && comparison.rules.changes.empty() ? kSuccess : kFinding;
   }
 
 private:

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/log_options.h"
 #include "cli/order_profile.h"
 #include "cli/output.h"
 #include "import/event_log.h"
@@ -17,7 +18,7 @@ namespace {
 class ImportCommand final : public Command {
 public:
   Options options() override {
-    return {
+    return withLogOptions({
         {"FILE",
          &files_,
          "",
@@ -29,12 +30,8 @@ public:
          "KIND",
          "The kind of trace, if it cannot be detected",
          {"daikon", "csv", "events"}},
-        {"--event-regex", &logOptions_.expressions, "REGEX",
-         "Read a text log, by the groups named event, trace, thread and object; may be repeated"},
-        {"--last-event", &logOptions_.lastEvents, "EVENT",
-         "After this event, an object's name in the log means a new object; may be repeated"},
         {"--fresh", &fresh_, "", "Replace the profile instead of adding to it"},
-    };
+    }, logOptions_);
   }
 
   int run() override {

@@ -18,13 +18,20 @@ public:
     if (folder) folder->addRows(thread, rows);
   }
 
+  bool wantsEvents() const override { return rules != nullptr; }
+  void addEvents(std::span<const wire::Word> events) override {
+    if (rules) rules->addEvents(events);
+  }
+
   std::unique_ptr<check::RunChecker> checker;
+  std::unique_ptr<model::RowSink> rules;
   std::unique_ptr<summary::Folder> folder;
 };
 
 std::unique_ptr<model::RowSink> Inspector::begin(const collect::Run& /*run*/) {
   auto sinks = std::make_unique<Sinks>();
   sinks->checker = checker_.begin();
+  if (rules_.hasRules()) sinks->rules = rules_.begin();
   if (relearn_) sinks->folder = std::make_unique<summary::Folder>();
   return sinks;
 }
@@ -40,7 +47,8 @@ void Inspector::end(const collect::Run& run, const collect::RunResult& result,
   if (!passed) log_.failures.push_back(describeEnd(run, result));
   const Sinks* sinks = result.recording.damaged ? nullptr : static_cast<Sinks*>(sink.get());
   const std::string failure = result.reason.empty() ? "counted as failed" : result.reason;
-  checker_.end({static_cast<std::size_t>(&run - runs_.data()), run.name, passed ? "" : failure},
+  const bool brokeRule = sinks != nullptr && sinks->rules && rules_.end(run, result, *sinks->rules);
+  checker_.end({static_cast<std::size_t>(&run - runs_.data()), run.name, passed ? "" : failure, brokeRule},
                sinks != nullptr ? sinks->checker.get() : nullptr);
   if (passed && sinks != nullptr && sinks->folder) merge(log_.summaries, sinks->folder->finish());
 }

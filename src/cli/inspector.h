@@ -3,6 +3,7 @@
 
 #include "check/checker.h"
 #include "cli/progress_line.h"
+#include "cli/rule_checker.h"
 #include "collect/collect.h"
 #include "summary/point_summary.h"
 
@@ -11,8 +12,8 @@ namespace tacit::cli {
 class Inspector final : public collect::Observer {
 public:
   /// With `relearn`, the passing runs are also folded into summaries.
-  Inspector(std::span<const collect::Run> runs, check::Checker& checker, bool relearn)
-      : runs_(runs), checker_(checker), relearn_(relearn), line_(runs) {}
+  Inspector(std::span<const collect::Run> runs, check::Checker& checker, RuleChecker& rules, bool relearn)
+      : runs_(runs), checker_(checker), rules_(rules), relearn_(relearn), line_(runs) {}
 
   std::unique_ptr<model::RowSink> begin(const collect::Run& run) override;
   void end(const collect::Run& run, const collect::RunResult& result,
@@ -35,6 +36,7 @@ private:
 
   std::span<const collect::Run> runs_;
   check::Checker& checker_;
+  RuleChecker& rules_;
   bool relearn_;
   ProgressLine line_;
   Log log_;

@@ -2,10 +2,12 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inference.h"
+#include "cli/order_profile.h"
 #include "cli/output.h"
 #include "spec/bind.h"
 #include "spec/learn.h"
 #include "spec/match.h"
+#include "spec/rules.h"
 #include "spec/text.h"
 
 #include <algorithm>
@@ -70,12 +72,31 @@ std::string contentsOf(const spec::Spec& saved) {
   }
   std::string text =
       counted(lines[Origin::Learned], "learned line") + " at " + counted(points, "point");
+  const auto rules = std::ranges::count(saved.rules, Origin::Learned, &spec::RuleLine::origin);
+  for (const spec::RuleLine& line : saved.rules) ++lines[line.origin];
+  if (rules != 0) text += ", " + counted(rules, "rule");
   if (details != 0) text += ", " + counted(details, "detail");
   if (lines[Origin::Written] != 0)
     text += ", " + withCommas(lines[Origin::Written]) + " written by hand";
   if (lines[Origin::Rejected] != 0)
     text += ", " + withCommas(lines[Origin::Rejected]) + " rejected";
   return text;
+}
+
+/// A profile of only values, or only events, says nothing against the other lines.
+void keepWhatWasNotRecorded(const spec::Spec& previous, bool hasValues, bool hasEvents,
+                            spec::Spec& next) {
+  if (!hasEvents && !previous.rules.empty()) {
+    next.rules = previous.rules;
+    for (spec::RuleLine& line : next.rules) line.rule = currentRule(previous, line.rule);
+    next.closingComments = previous.closingComments;
+    say("kept the rules as they were, since the profile has no events");
+  }
+  if (hasEvents && !hasValues && !previous.entries.empty()) {
+    next.entries = previous.entries;
+    next.renames = previous.renames;
+    say("kept the contracts as they were, since the profile has no values");
+  }
 }
 
 class Save : public Command {
@@ -94,14 +115,17 @@ public:
     const report::Findings findings = findingsOf(profile, {}, false, !isBrief_);
     spec::Learned learned =
         spec::specOf(findings.contracts, std::filesystem::path(path_).parent_path());
-    const spec::Spec next = spec::updated(previous, std::move(learned.spec));
+    const temporal::Summary events = eventsIn(profileFolder);
+    learned.spec.rules = ruleLinesOf(events);
+    spec::Spec next = spec::updated(previous, std::move(learned.spec));
+    keepWhatWasNotRecorded(previous, !profile.summaries.empty(), !events.empty(), next);
     const std::string text = spec::specText(next);
     Output{.file = path_}.write(text);
 
     for (const std::string& note : findings.notes) warn(note);
     for (const std::string& warning : learned.warnings) warn(warning);
     // Read back, so that the warnings give the lines' new places.
-    warnOfUnknownNames(spec::parseSpec(text, path_), profile);
+    if (!profile.summaries.empty()) warnOfUnknownNames(spec::parseSpec(text, path_), profile);
     say("saved " + path_ + ": " + contentsOf(next));
     return kSuccess;
   }

@@ -1,6 +1,7 @@
 // Compares two specs by what their lines mean.
 #pragma once
 
+#include "diff/rule_changes.h"
 #include "spec/spec.h"
 
 #include <optional>
@@ -48,6 +49,8 @@ struct Comparison {
   std::vector<Change> changes;
   /// The points that both have lines for, with the same meaning.
   std::size_t unchanged = 0;
+  /// `compareRules` gives these.
+  RuleComparison rules{};
 };
 
 /// Rejected lines count for nothing. The renames of both specs apply.

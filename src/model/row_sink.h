@@ -21,6 +21,11 @@ public:
   /// Rows of one thread, in the order that they ended. The words may still be shared with a
   /// faulty program, so each is read once and checked before it is trusted.
   virtual void addRows(std::uint32_t thread, std::span<const wire::Word> rows) = 0;
+
+  /// Whether the run is to record the order of its events.
+  virtual bool wantsEvents() const { return false; }
+  /// Whole `wire::Event`s of all threads, in the order that they happened. As untrusted as rows.
+  virtual void addEvents(std::span<const wire::Word> /*events*/) {}
 };
 
 } // namespace tacit::model

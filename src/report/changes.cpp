@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/syntax.h"
+#include "report/rule_violations.h"
 
 #include <map>
 
@@ -63,11 +64,15 @@ std::string changesAsText(const diff::Comparison& comparison, Style style) {
     addDifferences(page, change.gained, true);
     ++tally[change.verdict];
   }
+  for (const diff::RuleChange& change : comparison.rules.changes) {
+    addRuleChange(page, change);
+    ++tally[verdictOf(change)];
+  }
   std::string summary = tally.empty() ? "No difference: " : "";
   for (const auto& [verdict, count] : tally)
     summary.append(withCommas(count)).append(" ").append(verdictName(verdict)).append(", ");
   page.addGap();
-  page.addProse({}, {summary + withCommas(comparison.unchanged) + " unchanged."});
+  page.addProse({}, {summary + withCommas(comparison.unchanged + comparison.rules.unchanged) + " unchanged."});
   return page.text();
 }
 

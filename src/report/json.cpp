@@ -6,6 +6,7 @@
 #include "report/changes.h"
 #include "report/contracts.h"
 #include "report/explanations.h"
+#include "report/rules_json.h"
 
 #include <cmath>
 
@@ -167,7 +168,8 @@ std::string changesAsJson(const diff::Comparison& comparison) {
                        {"file", subject.file},
                        {"lost", differencesAsJson(lost)},
                        {"gained", differencesAsJson(gained)}});
-  return jsonDocument({{"changes", changes}, {"unchanged", comparison.unchanged}});
+  for (const diff::RuleChange& change : comparison.rules.changes) changes.push_back(jsonOf(change));
+  return jsonDocument({{"changes", changes}, {"unchanged", comparison.unchanged + comparison.rules.unchanged}});
 }
 
 } // namespace tacit::report

@@ -9,6 +9,8 @@ namespace tacit::report {
 std::string rulesAsText(const temporal::Rules& rules, const temporal::Query& query, Style style);
 std::string rulesAsJson(const temporal::Rules& rules);
 
+/// Rounded down, so that only a rule that holds reads 100%.
+std::string percentText(double share);
 /// "pool.c:41 in take", or a log's "server.log:120". Empty if the place is not known.
 std::string eventPlaceText(const model::EventPlace& place);
 /// "lock is not followed by unlock on object 0x4052a0".

@@ -1,6 +1,8 @@
 #include "report/rules_json.h"
 
 #include "base/files.h"
+#include "report/changes.h"
+#include "report/rule_violations.h"
 #include "report/rules.h"
 
 namespace tacit::report {
@@ -13,6 +15,18 @@ Json eventPlaceAsJson(const model::EventPlace& place) {
           {"function", place.function.empty() ? Json() : Json(place.function)}};
 }
 
+Json breachesAsJson(const std::vector<model::Breach>& breaches, model::Scope scope) {
+  Json list = Json::array();
+  for (const model::Breach& each : breaches) list.push_back(jsonOf(each, scope));
+  return list;
+}
+
+Json ruleAsClaim(const model::Rule& rule) {
+  Json object = {{"role", "rule"}, {"when", nullptr}, {"holds", model::ruleText(rule)}};
+  object.update(jsonOf(rule));
+  return object;
+}
+
 Json findingAsJson(const temporal::Finding& finding) {
   Json object = jsonOf(finding.rule);
   object["support"] = finding.support;
@@ -20,9 +34,7 @@ Json findingAsJson(const temporal::Finding& finding) {
   object["standing"] = standingName(finding.standing);
   if (finding.faults == 0) return object;
   object["faults"] = finding.faults;
-  object["violations"] = Json::array();
-  for (const model::Breach& each : finding.breaches)
-    object["violations"].push_back(jsonOf(each, finding.rule.scope));
+  object["violations"] = breachesAsJson(finding.breaches, finding.rule.scope);
   return object;
 }
 
@@ -42,6 +54,61 @@ Json jsonOf(const model::Breach& breach, model::Scope scope) {
   object["other"] = breach.other.file.empty() ? Json() : eventPlaceAsJson(breach.other);
   object["run"] = breach.run.empty() ? Json() : Json(breach.run);
   object["count"] = breach.count;
+  return object;
+}
+
+Json jsonOf(const check::BrokenRule& broken, const std::string& specPath) {
+  const model::Breach& first = broken.breaches.front();
+  const model::EventPlace place = placeOf(broken, specPath);
+  const std::string scope(model::scopeName(broken.rule.scope));
+  Json object = {{"id", broken.id()},
+                 {"kind", "rule"},
+                 {"name", place.function.empty() ? broken.rule.first : place.function},
+                 {"type", nullptr},
+                 {"file", displayPath(place.file)},
+                 {"line", place.line}};
+  object.update(ruleAsClaim(broken.rule));
+  object.update({{"expected", model::meaningOf(broken.rule)},
+                 {"actual", headlineOf(broken)},
+                 {"count", broken.count},
+                 {"runs", broken.runs},
+                 {"run", first.run},
+                 {scope, first.strand},
+                 {"values", Json::object({{scope, first.strand}})},
+                 {"stack", place.function.empty() ? Json::array() : Json::array({place.function})},
+                 {"places", breachesAsJson(broken.breaches, broken.rule.scope)},
+                 {"spec_line", broken.line->source.line}});
+  return object;
+}
+
+Json jsonOf(const check::UncheckedRule& unchecked) {
+  const model::Rule& rule = unchecked.line->rule;
+  Json object = {
+      {"id", model::ruleId(rule)}, {"why", unchecked.why}, {"kind", "rule"}, {"name", rule.first}};
+  object.update(ruleAsClaim(rule));
+  object["spec_line"] = unchecked.line->source.line;
+  return object;
+}
+
+Json jsonOf(const diff::RuleChange& change) {
+  const auto side = [&](std::optional<model::Pattern> pattern) {
+    if (!pattern) return Json::array();
+    Json claim = ruleAsClaim({change.pair, *pattern});
+    claim.update({{"certain", true}, {"example", nullptr}});
+    return Json::array({claim});
+  };
+  Json object = {{"change", verdictName(verdictOf(change))},
+                 {"kind", "rule"},
+                 {"name", change.pair.first + " -> " + change.pair.second},
+                 {"signature", ""},
+                 {"ordinal", 0},
+                 {"file", ""},
+                 {"lost", side(change.before)},
+                 {"gained", side(change.after)}};
+  if (change.broken)
+    object["lost"][0].update(
+        {{"satisfaction", change.broken->satisfaction},
+         {"violations", breachesAsJson(change.broken->breaches, change.pair.scope)}});
   return object;
 }
 

@@ -19,13 +19,7 @@ Span patternLead(std::string_view name) {
   return {"  " + std::string(name) + std::string(kPatternColumn - name.size(), ' '), Ink::Keyword};
 }
 
-/// Rounded down, so that only a rule that holds reads 100%.
-std::string percentText(double share) {
-  const auto tenths = static_cast<unsigned>(std::floor((share * 1000) + 1e-9));
-  return std::to_string(tenths / 10) + '.' + std::to_string(tenths % 10) + '%';
-}
-
-std::string tallyText(model::Scope scope, std::uint64_t support) {
+std::string supportText(model::Scope scope, std::uint64_t support) {
   return withCommas(support) + " per " + std::string(model::scopeName(scope));
 }
 
@@ -54,7 +48,7 @@ void addBreaches(Page& page, const Finding& finding, std::size_t most) {
 
 void addFinding(Page& page, const Finding& finding, std::size_t places) {
   const model::Rule& rule = finding.rule;
-  std::string margin = tallyText(rule.scope, finding.support);
+  std::string margin = supportText(rule.scope, finding.support);
   if (finding.faults != 0) margin = percentText(finding.satisfaction) + ", " + margin;
   const bool isNotable = finding.standing == temporal::Standing::Notable;
   if (!isNotable) margin = '(' + std::string(standingName(finding.standing)) + ")  " + margin;
@@ -73,13 +67,18 @@ void addRules(Page& page, const temporal::Rules& rules, bool inFull) {
     });
     if (chain != rules.chains.end() && told.insert(&*chain).second)
       page.addCode(patternLead("Alternating"), {joined(chain->events, " → ")},
-                   tallyText(chain->scope, chain->support));
+                   supportText(chain->scope, chain->support));
     if (chain == rules.chains.end() || inFull)
       addFinding(page, each, inFull ? SIZE_MAX : kPlacesOfARule);
   }
 }
 
 } // namespace
+
+std::string percentText(double share) {
+  const auto tenths = static_cast<unsigned>(std::floor((share * 1000) + 1e-9));
+  return std::to_string(tenths / 10) + '.' + std::to_string(tenths % 10) + '%';
+}
 
 std::string eventPlaceText(const model::EventPlace& place) {
   if (place.file.empty()) return "";

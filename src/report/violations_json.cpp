@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "model/syntax.h"
 #include "report/json.h"
+#include "report/rule_violations.h"
+#include "report/rules_json.h"
 
 #include <cctype>
 #include <cmath>
@@ -109,13 +111,43 @@ Json sarifViolation(const check::Violation& violation, const std::string& specPa
           {"partialFingerprints", {{"tacitId/v1", violation.id()}}}};
 }
 
-Json sarifUnchecked(const check::Unchecked& unchecked, const std::string& specPath, bool strict) {
+Json sarifGap(const std::string& what, const std::string& why, const Json& location,
+              const std::string& id, bool strict) {
   return {{"ruleId", "unchecked"},
           {"level", strict ? "error" : "note"},
-          {"message", sarifMessage("A line of " + spec::titleOf(unchecked.entry->subject) +
-                                   " was not checked: " + unchecked.why + '.')},
-          {"locations", Json::array({sarifLocation(specPath, unchecked.line->source.line)})},
-          {"partialFingerprints", {{"tacitId/v1", unchecked.id()}}}};
+          {"message", sarifMessage(what + " was not checked: " + why + '.')},
+          {"locations", Json::array({location})},
+          {"partialFingerprints", {{"tacitId/v1", id}}}};
+}
+
+Json sarifUnchecked(const check::Unchecked& unchecked, const std::string& specPath, bool strict) {
+  return sarifGap("A line of " + spec::titleOf(unchecked.entry->subject), unchecked.why,
+                  sarifLocation(specPath, unchecked.line->source.line), unchecked.id(), strict);
+}
+
+Json sarifBrokenRule(const check::BrokenRule& broken, const std::string& specPath) {
+  const auto locationOf = [](const model::EventPlace& place) {
+    return sarifLocation(displayPath(place.file), static_cast<std::uint32_t>(place.line),
+                         place.function);
+  };
+  Json related = Json::array({sarifLocation(specPath, broken.line->source.line)});
+  related[0]["message"] = sarifMessage(model::ruleText(broken.rule));
+  if (const model::EventPlace& other = broken.breaches.front().other; !other.file.empty())
+    related.push_back(locationOf(other));
+  const std::string text = headlineOf(broken) + ".\n" + detailsAsText(broken, specPath);
+  return {{"ruleId", "rule"},
+          {"level", "error"},
+          {"message", sarifMessage(trimmed(text))},
+          {"locations", Json::array({locationOf(placeOf(broken, specPath))})},
+          {"relatedLocations", related},
+          {"occurrenceCount", broken.count},
+          {"partialFingerprints", {{"tacitId/v1", broken.id()}}}};
+}
+
+Json sarifUnchecked(const check::UncheckedRule& unchecked, const std::string& specPath, bool strict) {
+  const model::Rule& rule = unchecked.line->rule;
+  return sarifGap("The rule " + model::ruleText(rule), unchecked.why,
+                  sarifLocation(specPath, unchecked.line->source.line), model::ruleId(rule), strict);
 }
 
 Json sarifRules() {
@@ -125,6 +157,7 @@ Json sarifRules() {
         std::pair("ensures", "A function returns in a state that its spec rules out."),
         std::pair("invariant", "An invariant of a loop or of a type does not hold."),
         std::pair("step", "An iteration of a loop changes a value in a new way."),
+        std::pair("rule", "Events come in an order that the spec rules out."),
         std::pair("unchecked", "No run put a line of the spec to the test.")})
     rules.push_back({{"id", id}, {"shortDescription", {{"text", text}}}});
   return rules;
@@ -146,7 +179,7 @@ Json sarifInvocation(const check::Result& result) {
 
 std::string violationsAsJson(const check::Result& result) {
   Json document = {{"runs", result.runs},          {"runs_violating", result.runsViolating},
-                   {"runs_failed", Json::array()}, {"checked", result.checked.size()},
+                   {"runs_failed", Json::array()}, {"checked", result.checkedLines()},
                    {"unchecked", Json::array()},   {"violations", Json::array()},
                    {"notes", result.notes}};
   for (const check::FailedRun& run : result.failedRuns)
@@ -155,6 +188,10 @@ std::string violationsAsJson(const check::Result& result) {
     document["unchecked"].push_back(uncheckedAsJson(each));
   for (const check::Violation& each : result.violations)
     document["violations"].push_back(violationAsJson(each));
+  for (const check::UncheckedRule& each : result.rules.unchecked)
+    document["unchecked"].push_back(jsonOf(each));
+  for (const check::BrokenRule& each : result.rules.broken)
+    document["violations"].push_back(jsonOf(each, result.specPath));
   return jsonDocument(document);
 }
 
@@ -163,6 +200,10 @@ std::string violationsAsSarif(const check::Result& result, bool strict) {
   for (const check::Violation& each : result.violations)
     results.push_back(sarifViolation(each, result.specPath));
   for (const check::Unchecked& each : result.unchecked)
+    results.push_back(sarifUnchecked(each, result.specPath, strict));
+  for (const check::BrokenRule& each : result.rules.broken)
+    results.push_back(sarifBrokenRule(each, result.specPath));
+  for (const check::UncheckedRule& each : result.rules.unchecked)
     results.push_back(sarifUnchecked(each, result.specPath, strict));
   const Json run = {{"tool", {{"driver", {{"name", "tacit"}, {"rules", sarifRules()}}}}},
                     {"invocations", Json::array({sarifInvocation(result)})},

@@ -1,7 +1,8 @@
-// As JUnit XML: one case for each function, loop or type of the spec, and one for each failed run.
+// As JUnit XML: one case for each function, loop, type or rule of the spec, and each failed run.
 #include "report/violations.h"
 
 #include "base/text.h"
+#include "report/rule_violations.h"
 
 #include <map>
 #include <sstream>
@@ -37,6 +38,22 @@ std::string xmlLines(std::string_view text) {
   return lines;
 }
 
+void addRuleCases(std::vector<TestCase>& cases, const check::Result& result, bool strict) {
+  std::map<const spec::RuleLine*, TestCase> rules;
+  for (const spec::RuleLine* line : result.rules.checked) rules[line].ran = true;
+  for (const check::BrokenRule& each : result.rules.broken) {
+    rules[each.line].headline = headlineOf(each);
+    rules[each.line].details = headlineOf(each) + '\n' + detailsAsText(each, result.specPath);
+  }
+  for (const auto& [line, why] : result.rules.unchecked)
+    (strict ? rules[line].headline : rules[line].unchecked) = "not checked: " + why;
+  for (auto& [line, testCase] : rules) {
+    testCase.group = "rules";
+    testCase.name = model::ruleText(line->rule);
+    cases.push_back(std::move(testCase));
+  }
+}
+
 std::vector<TestCase> casesOf(const check::Result& result, bool strict) {
   std::map<const spec::Entry*, TestCase> entries;
   for (const check::SpecLine& each : result.checked) entries[each.entry].ran = true;
@@ -62,6 +79,7 @@ std::vector<TestCase> casesOf(const check::Result& result, bool strict) {
       testCase.name += " [" + subject.signature + ']';
     cases.push_back(std::move(testCase));
   }
+  addRuleCases(cases, result, strict);
   for (const check::FailedRun& run : result.failedRuns)
     cases.push_back({.group = "runs", .name = run.name, .ran = true, .headline = run.reason});
   return cases;

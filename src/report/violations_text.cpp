@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "model/syntax.h"
+#include "report/rule_violations.h"
 
 #include <algorithm>
 
@@ -53,6 +54,29 @@ void addViolation(Page& page, const check::Violation& violation, const std::stri
   addDiagnostic(page, place, true, headlineOf(violation) + " [" + violation.id() + ']');
   for (const auto& [word, text] : detailsOf(violation, specPath))
     page.addCode(label(2, word), {text, word == "when" ? Ink::Guard : Ink::Plain});
+}
+
+void addBrokenRule(Page& page, const check::BrokenRule& broken, const std::string& specPath,
+                   bool inFull) {
+  const model::EventPlace place = placeOf(broken, specPath);
+  if (inFull) page.addGap();
+  addDiagnostic(page, displayPath(place.file) + ':' + std::to_string(place.line), true,
+                headlineOf(broken) + " [" + broken.id() + ']');
+  if (!inFull) return;
+  for (const auto& [word, text] : detailsOf(broken, specPath)) page.addProse(label(2, word), {text});
+}
+
+void addUncheckedRules(Page& page, const check::Result& result, bool strict) {
+  const std::vector<check::UncheckedRule>& rules = result.rules.unchecked;
+  const std::size_t shown = strict ? rules.size() : std::min(rules.size(), kMostUncheckedShown);
+  if (shown != 0 && result.unchecked.empty()) page.addGap();
+  for (const auto& [line, why] : std::span(rules).first(shown))
+    addDiagnostic(page, result.specPath + ':' + std::to_string(line->source.line), strict,
+                  "rule " + model::ruleText(line->rule) + " not checked: " + why);
+  if (shown < rules.size())
+    addDiagnostic(page, result.specPath, false,
+                  counted(rules.size() - shown, "more rule") +
+                      " not checked; --strict or --format json lists them all");
 }
 
 /// Neighbours of one entry that have one reason are told together.
@@ -129,11 +153,16 @@ std::string violationsAsText(const check::Result& result, bool strict, Style sty
     if (i == kMostViolationsInFull) page.addGap();
     addViolation(page, result.violations[i], result.specPath, i < kMostViolationsInFull);
   }
+  for (std::size_t i = 0; i < result.rules.broken.size(); ++i) {
+    if (i == kMostViolationsInFull) page.addGap();
+    addBrokenRule(page, result.rules.broken[i], result.specPath, i < kMostViolationsInFull);
+  }
   if (!result.failedRuns.empty()) page.addGap();
   for (const check::FailedRun& run : result.failedRuns)
     page.addLine(
         {{"error: ", Ink::Bad}, {"the run failed: " + run.name + " (" + run.reason + ')'}});
   addUnchecked(page, result, strict);
+  addUncheckedRules(page, result, strict);
   return page.text();
 }
 

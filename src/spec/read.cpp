@@ -5,6 +5,7 @@
 #include "spec/cursor.h"
 #include "spec/hardening.h"
 #include "spec/outline.h"
+#include "spec/rules.h"
 #include "spec/text.h"
 
 #include <algorithm>
@@ -134,6 +135,11 @@ private:
       inEntry_ = false;
     } else if (in.take("rename")) {
       readRename(in);
+    } else if (std::optional<RuleLine> rule = readRule(in)) {
+      rule->comments = takeComments(in);
+      rule->source = source_;
+      spec_.rules.push_back(std::move(*rule));
+      inEntry_ = false;
     } else if (in.take("redundant")) {
       spec_.hardening.redundant = true;
       passOnComment(in);
@@ -162,7 +168,7 @@ private:
     static const std::vector<std::string> kKeywords = {
         "requires", "ensures", "invariant", "step",   "when",     "reject", "signature",
         "where",    "types",   "function",  "loop",   "type",     "file",   "rename",
-        "shape",    "detail",  "outline",   "steady", "redundant"};
+        "shape",    "detail",  "outline",   "steady", "redundant", "rule"};
     const Cursor start = in;
     const std::string word(in.peek());
     if (in.take("<<<<<<<") || in.take("=======") || in.take(">>>>>>>"))

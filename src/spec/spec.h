@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/contract.h"
+#include "model/rule.h"
 
 #include <compare>
 #include <map>
@@ -147,12 +148,22 @@ struct Hardening {
   std::vector<Steady> steady;
 };
 
+struct RuleLine {
+  model::Rule rule;
+  /// These mean what they do in a `Line`.
+  Line::Origin origin = Line::Origin::Learned;
+  std::string replaces{};
+  Comments comments{};
+  Source source{};
+};
+
 struct Spec {
   /// As the user named it, for messages.
   std::string path;
   std::vector<std::string> openingComments;
   std::vector<Rename> renames;
   std::vector<Entry> entries;
+  std::vector<RuleLine> rules;
   Hardening hardening;
   std::vector<std::string> closingComments;
 };

@@ -1,6 +1,7 @@
 #include "spec/carry.h"
 #include "spec/learn.h"
 #include "spec/match.h"
+#include "spec/rules.h"
 
 #include <algorithm>
 #include <set>
@@ -109,6 +110,7 @@ Spec updated(const Spec& saved, Spec learned) {
 
   learned.openingComments = saved.openingComments;
   learned.closingComments = saved.closingComments;
+  keepRuleEdits(saved, learned);
   learned.hardening = saved.hardening;
   for (Steady& steady : learned.hardening.steady)
     steady.function = currentName(saved, steady.function);

@@ -4,6 +4,7 @@
 #include "spec/cursor.h"
 #include "spec/hardening.h"
 #include "spec/outline.h"
+#include "spec/rules.h"
 #include "spec/text.h"
 
 #include <algorithm>
@@ -70,6 +71,7 @@ public:
     for (const Entry& entry : spec.entries) ordered.emplace(orderOf(entry.subject), &entry);
     for (const auto& [order, entry] : ordered) putEntry(*entry);
     indent_.clear();
+    putRules(spec.rules);
     putHardening(spec.hardening);
     if (!spec.closingComments.empty()) out_ += '\n';
     putAll(spec.closingComments);
@@ -91,6 +93,15 @@ private:
   void put(const std::string& text, const Comments& comments = {}) {
     putAll(comments.above);
     putAll({comments.beside.empty() ? text : text + "  " + comments.beside});
+  }
+
+  void putRules(const std::vector<RuleLine>& rules) {
+    if (!rules.empty()) out_ += '\n';
+    for (const RuleLine* line : inOrder(rules)) {
+      const std::string tag = tagOf(*line);
+      const std::string text = ruleLineText(*line);
+      put(tag.empty() ? text : padded(text, kTagColumn, 2) + '@' + tag, line->comments);
+    }
   }
 
   void putHardening(const Hardening& hardening) {

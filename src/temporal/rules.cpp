@@ -13,17 +13,17 @@ constexpr std::size_t kLinesOfRules = 12;
 constexpr std::size_t kNearMissesOnScreen = 3;
 constexpr double kNearly = 0.9;
 
-Finding findingOf(const Summary& summary, const Candidate& candidate) {
-  Finding finding{.rule = ruleOf(summary, candidate),
-                  .support = candidate.score.support,
-                  .faults = candidate.score.faults,
-                  .satisfaction = candidate.score.satisfaction(),
-                  .standing = candidate.standing};
+Finding findingOf(const Summary& summary, model::Rule rule, const Score& score, Standing standing) {
+  Finding finding{std::move(rule), score.support, score.faults, score.satisfaction(), standing, {}};
   if (finding.faults == 0) return finding;
   if (const auto kept = summary.breaches.find(finding.rule); kept != summary.breaches.end())
     std::ranges::copy_if(kept->second, std::back_inserter(finding.breaches),
-                         [&](const auto& each) { return forbids(candidate.pattern, each.fault); });
+                         [&](const auto& each) { return forbids(finding.rule.pattern, each.fault); });
   return finding;
+}
+
+Finding findingOf(const Summary& summary, const Candidate& candidate) {
+  return findingOf(summary, ruleOf(summary, candidate), candidate.score, candidate.standing);
 }
 
 void keepNotable(std::vector<Candidate>& candidates) {
@@ -84,6 +84,25 @@ Rules rulesOf(const Summary& summary, const Query& query) {
   result.rules.reserve(best.size());
   for (const Candidate& each : best) result.rules.push_back(findingOf(summary, each));
   return result;
+}
+
+std::optional<Trial> trialOf(const Summary& summary, const model::Rule& rule) {
+  static const KindCounts kAbsent;
+  const Table& table = summary.table(rule.scope);
+  const auto lookUp = [&](const std::string& name) -> std::pair<KindId, const KindCounts&> {
+    const std::size_t id =
+        std::ranges::find(summary.kinds, name, &model::EventKind::name) - summary.kinds.begin();
+    return {static_cast<KindId>(id), id < table.kinds.size() ? table.kinds[id] : kAbsent};
+  };
+  const auto [first, firsts] = lookUp(rule.first);
+  const auto [second, seconds] = lookUp(rule.second);
+  const PairFacts facts(firsts, seconds, seconds.meetingWith(first), firsts.meetingWith(second));
+  const Score score = facts.scoreOf(rule.pattern);
+  if (score.support + score.faults == 0) return std::nullopt;
+  // With one event missing, other patterns hold for want of cases.
+  const bool hasBoth = firsts.events != 0 && seconds.events != 0;
+  return Trial{findingOf(summary, rule, score, Standing::Notable),
+               hasBoth ? facts.strictest(1) : std::nullopt};
 }
 
 } // namespace tacit::temporal

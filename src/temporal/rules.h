@@ -69,4 +69,14 @@ struct Rules {
 
 Rules rulesOf(const Summary& summary, const Query& query = {});
 
+/// How some rule fares, whatever its standing.
+struct Trial {
+  Finding finding;
+  /// The strictest pattern that its pair keeps.
+  std::optional<model::Pattern> kept;
+};
+
+/// Nothing if the events that would put the rule to the test never occurred.
+std::optional<Trial> trialOf(const Summary& summary, const model::Rule& rule);
+
 } // namespace tacit::temporal

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "wire/abi.h"
+#include "wire/events.h"
 
 #include <array>
 #include <atomic>
@@ -183,6 +184,7 @@ struct Arena {
   std::array<char, kTextBytes> text;
   /// By point id. The collector clears what it has read.
   std::array<std::atomic<Sampling>, kPoints> sampled;
+  EventRing events;
 };
 
 } // namespace tacit::wire
