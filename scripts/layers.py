@@ -19,7 +19,7 @@ STANDS_ON: dict[str, tuple[str, ...]] = {
     "summary": ("model",),
     "profile": ("summary",),
     "infer": ("summary", "logic"),
-    "temporal": ("wire", "summary", "logic"),
+    "temporal": ("wire", "model"),
     "localize": ("collect", "profile", "infer", "check"),
     "check": ("spec", "logic"),
     "diff": ("spec", "logic"),

@@ -52,7 +52,8 @@ std::size_t acceptInto(const spec::Spec& saved, const check::Result& result,
   if (accepted.dropped + rules != 0) {
     replaceFile(saved.path, spec::specText(accepted.spec));
     say("updated " + saved.path + ": dropped " + counted(accepted.dropped, "line") + ", learned " +
-        withCommas(accepted.learned) + (rules == 0 ? "" : ", weakened or dropped " + counted(rules, "rule")));
+        withCommas(accepted.learned) +
+        (rules == 0 ? "" : ", weakened or dropped " + counted(rules, "rule")));
   }
   const std::size_t standing = result.brokenLines() - acceptable - rules;
   if (standing != 0)
@@ -82,11 +83,14 @@ std::string verdictLine(const check::Result& result) {
 class Check final : public Command {
 public:
   Options options() override {
-    return runOptions_.addTo(output_.addTo(withLogOptions(
-        {{"--spec", &specPath_, "FILE", "The spec to hold the runs to (default tacit.spec)"},
-         {"--strict", &strict_, "", "Also fail if a line could not be checked"},
-         {"--accept", &accept_, "", "Replace the learned lines that passing runs break"},
-         {"--log", &logs_, "FILE", "Hold a log of events to the rules, in place of runs; may be repeated"}}, logOptions_),
+    return runOptions_.addTo(output_.addTo(
+        withLogOptions(
+            {{"--spec", &specPath_, "FILE", "The spec to hold the runs to (default tacit.spec)"},
+             {"--strict", &strict_, "", "Also fail if a line could not be checked"},
+             {"--accept", &accept_, "", "Replace the learned lines that passing runs break"},
+             {"--log", &logs_, "FILE",
+              "Hold a log of events to the rules, in place of runs; may be repeated"}},
+            logOptions_),
         {"text", "json", "sarif", "junit"}));
   }
 
@@ -143,7 +147,8 @@ private:
 
   std::pair<collect::Totals, Inspector::Log> inspect(std::span<const collect::Run> runs,
                                                      const collect::Options& options,
-                                                     check::Checker& checker, RuleChecker& rules) const {
+                                                     check::Checker& checker,
+                                                     RuleChecker& rules) const {
     Inspector inspector(runs, checker, rules, accept_);
     const collect::Totals totals = collect::collect(runs, options, inspector);
     return {totals, std::move(inspector).finish()};

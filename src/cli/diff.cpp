@@ -24,7 +24,8 @@ struct Version {
     const profile::Profile profile = profile::load(path);
     const report::Findings findings = findingsOf(profile, {}, false);
     spec::Learned learned = spec::specOf(findings.contracts, ".");
-    for (const std::string& note : findings.notes) warn(std::string(path).append(": ").append(note));
+    for (const std::string& note : findings.notes)
+      warn(std::string(path).append(": ").append(note));
     for (const std::string& warning : learned.warnings) warn(warning);
     spec = std::move(learned.spec);
     events = eventsIn(path);
@@ -36,7 +37,8 @@ struct Version {
   /// What the other profile did not record cannot be compared.
   void leaveOutWhatIsMissingIn(const Version& other) {
     if (other.lacksEvents && !std::exchange(spec.rules, {}).empty())
-      warn("rules are not compared, since '" + other.path + "' has no events; learn with --record order");
+      warn("rules are not compared, since '" + other.path +
+           "' has no events; learn with --record order");
     if (other.lacksValues && !std::exchange(spec.entries, {}).empty())
       warn("contracts are not compared, since '" + other.path + "' has no values");
   }

@@ -64,7 +64,8 @@ void exportRules(const ExportRequest& request) {
         line.origin != spec::Line::Origin::Rejected && std::ranges::count(rules, rule) == 0)
       rules.push_back(rule);
   if (rules.empty())
-    throw Error("'" + source.path + "' has no rule to export; learn from more events, or write "
+    throw Error("'" + source.path +
+                "' has no rule to export; learn from more events, or write "
                 "a line such as 'rule Alternating lock -> unlock per object' in a spec");
   request.output.write(Write(rules));
   say(fmt::format("exported {} from {}", counted(rules.size(), "rule"), source.path));

@@ -18,20 +18,22 @@ namespace {
 class ImportCommand final : public Command {
 public:
   Options options() override {
-    return withLogOptions({
-        {"FILE",
-         &files_,
-         "",
-         "Logs, traces and declarations, plain or gzipped; - is standard input",
-         {},
-         true},
-        {"--as",
-         &kind_,
-         "KIND",
-         "The kind of trace, if it cannot be detected",
-         {"daikon", "csv", "events"}},
-        {"--fresh", &fresh_, "", "Replace the profile instead of adding to it"},
-    }, logOptions_);
+    return withLogOptions(
+        {
+            {"FILE",
+             &files_,
+             "",
+             "Logs, traces and declarations, plain or gzipped; - is standard input",
+             {},
+             true},
+            {"--as",
+             &kind_,
+             "KIND",
+             "The kind of trace, if it cannot be detected",
+             {"daikon", "csv", "events"}},
+            {"--fresh", &fresh_, "", "Replace the profile instead of adding to it"},
+        },
+        logOptions_);
   }
 
   int run() override {

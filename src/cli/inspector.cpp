@@ -48,8 +48,9 @@ void Inspector::end(const collect::Run& run, const collect::RunResult& result,
   const Sinks* sinks = result.recording.damaged ? nullptr : static_cast<Sinks*>(sink.get());
   const std::string failure = result.reason.empty() ? "counted as failed" : result.reason;
   const bool brokeRule = sinks != nullptr && sinks->rules && rules_.end(run, result, *sinks->rules);
-  checker_.end({static_cast<std::size_t>(&run - runs_.data()), run.name, passed ? "" : failure, brokeRule},
-               sinks != nullptr ? sinks->checker.get() : nullptr);
+  checker_.end(
+      {static_cast<std::size_t>(&run - runs_.data()), run.name, passed ? "" : failure, brokeRule},
+      sinks != nullptr ? sinks->checker.get() : nullptr);
   if (passed && sinks != nullptr && sinks->folder) merge(log_.summaries, sinks->folder->finish());
 }
 

@@ -12,7 +12,8 @@ namespace tacit::cli {
 class Inspector final : public collect::Observer {
 public:
   /// With `relearn`, the passing runs are also folded into summaries.
-  Inspector(std::span<const collect::Run> runs, check::Checker& checker, RuleChecker& rules, bool relearn)
+  Inspector(std::span<const collect::Run> runs, check::Checker& checker, RuleChecker& rules,
+            bool relearn)
       : runs_(runs), checker_(checker), rules_(rules), relearn_(relearn), line_(runs) {}
 
   std::unique_ptr<model::RowSink> begin(const collect::Run& run) override;

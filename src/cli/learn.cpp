@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/learner.h"
+#include "cli/order_recorder.h"
 #include "cli/output.h"
 #include "cli/path_recorder.h"
 #include "cli/record_kinds.h"
@@ -87,6 +88,9 @@ public:
           "What to record: values for contracts, order for rules, paths for localize"},
          {"--fast", &fast_, "", "Sample hot functions and loops instead of seeing every call"},
          {"--fresh", &fresh_, "", "Replace the profile instead of adding to it"},
+         {"--events", &events_, "GLOB",
+          "With order, only the events of these functions or files; may be repeated"},
+         {"--skip-events", &skippedEvents_, "GLOB", "With order, all events but these"},
          {"--screeners", &screeners_, "range,bitmask,bloom",
           "Those that --outcome screeners goes by (default: ranges, and the others where they have "
           "settled)"},
@@ -99,8 +103,8 @@ public:
     const auto start = std::chrono::steady_clock::now();
     const RecordKinds kinds = kindsToRecord();
     collect::Options options = runOptions_.collectOptions();
-    options.sampling = fast_ && !kinds.paths;
-    if (fast_ && kinds.paths) say("--fast is ignored, since a path needs every call");
+    options.sampling = fast_ && !kinds.paths && !kinds.order;
+    if (fast_ && !options.sampling) say("--fast is ignored, since paths and order need every call");
     std::vector<collect::Run> runs = runOptions_.runs();
     if (kinds.paths && !wholeRuns_ && !runOptions_.judgesWholeRuns())
       runs = collect::withCasesApart(runs);
@@ -130,6 +134,8 @@ private:
     if (!screeners_.empty() && !runOptions_.usesScreeners())
       throw Error("--screeners has no effect without '--outcome screeners'; give both or neither");
     RecordKinds kinds = parseRecordKinds(record_);
+    if (!kinds.order && !(events_.empty() && skippedEvents_.empty()))
+      throw Error("--events and --skip-events choose what '--record order' sees; add that");
     // Only with paths does a failing run count for anything.
     kinds.paths |= runOptions_.asks() || runOptions_.usesScreeners();
     return kinds;
@@ -142,6 +148,7 @@ private:
                           .withValues = kinds.values || runOptions_.usesScreeners(),
                           .oracle = runOptions_.usesScreeners() ? profileFolder : "",
                           .screeners = screeners_}));
+    if (kinds.order) recorders.push_back(orderRecorder(events_, skippedEvents_));
     return recorders;
   }
 
@@ -160,6 +167,8 @@ private:
   std::string record_ = "values";
   std::string screeners_;
   bool wholeRuns_ = false;
+  std::vector<std::string> events_;
+  std::vector<std::string> skippedEvents_;
   bool fast_ = false;
   bool fresh_ = false;
 };

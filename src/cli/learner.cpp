@@ -59,6 +59,14 @@ public:
     hasRows_ |= !rows.empty();
   }
 
+  bool wantsEvents() const override {
+    return std::ranges::any_of(others_, &model::RowSink::wantsEvents);
+  }
+
+  void addEvents(std::span<const wire::Word> events) override {
+    for (const auto& other : others_) other->addEvents(events);
+  }
+
   model::RowSink& sinkOfRecorder(std::size_t index) { return *others_[index]; }
 
   /// Says whether the run has rows that count. Without this call it was interrupted.

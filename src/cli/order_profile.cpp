@@ -32,7 +32,8 @@ temporal::Summary eventsIn(const std::string& profileFolder) {
 
 std::vector<spec::RuleLine> ruleLinesOf(const temporal::Summary& events) {
   std::vector<spec::RuleLine> lines;
-  for (temporal::Finding& each : rulesOf(events, {.extent = temporal::Query::Extent::Notable}).rules)
+  for (temporal::Finding& each :
+       rulesOf(events, {.extent = temporal::Query::Extent::Notable}).rules)
     lines.push_back({std::move(each.rule)});
   return lines;
 }

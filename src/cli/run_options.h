@@ -16,6 +16,7 @@ public:
   collect::Options collectOptions() const;
 
   bool isOneCommand() const { return !command_.empty(); }
+  bool isGiven() const { return !command_.empty() || !each_.empty() || !ctest_.empty(); }
   bool asks() const { return ask_; }
   bool usesScreeners() const { return outcome_ == "screeners"; }
   /// Whether an outcome is given for each run as a whole, so that it must not be split.

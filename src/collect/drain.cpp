@@ -85,6 +85,7 @@ void Drain::round() {
   takeModules();
   for (std::uint32_t slot = 0; slot < wire::kSlots && !recording_.damaged; ++slot)
     if (memory_.slotStates[slot] == wire::SlotState::Live) takeSlot(slot);
+  events_.round();
   ++memory_.tallies.rounds;
   wakeAll(memory_.tallies.rounds);
 }
@@ -99,6 +100,7 @@ Recording Drain::finish(std::chrono::milliseconds patience) {
   }
   // The frames of a thread that still runs are changing, but the rows it has ended are whole.
   for (const auto& [slot, thread] : threadsBySlot_) takeSegment(slot, thread);
+  if (!recording_.damaged) events_.finish();
   if (!recording_.damaged) takeReports();
   return recording_;
 }
@@ -198,7 +200,7 @@ void Drain::takeFrames(std::uint32_t slot, const Thread& thread) {
 
 void Drain::takeReports() {
   recording_.outlived = anySlotIsHeld();
-  recording_.lostRows = memory_.tallies.lostRows;
+  recording_.lostRows = memory_.tallies.lostRows + events_.lost();
   recording_.lostModules = memory_.tallies.lostModules;
   if (arena_.isSampling())
     for (const auto& [firstPoint, module] : modulesByFirstPoint_) takeSampled(firstPoint, *module);

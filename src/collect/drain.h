@@ -4,6 +4,7 @@
 // it is checked, every loop has a bound of our own, and no address is followed.
 #pragma once
 
+#include "collect/event_drain.h"
 #include "collect/module_cache.h"
 #include "collect/run.h"
 #include "collect/shared_arena.h"
@@ -48,6 +49,7 @@ private:
   model::RowSink& sink_;
   std::atomic<std::uint64_t>& words_;
 
+  EventDrain events_{arena_, sink_};
   Recording recording_;
   std::map<std::uint32_t, Thread> threadsBySlot_;
   std::uint32_t threadsSeen_ = 0;

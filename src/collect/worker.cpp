@@ -91,6 +91,7 @@ std::optional<RunResult> Worker::perform(const Run& run, model::RowSink& sink) {
   if (!arena_) arena_.emplace();
   Launch launch = launchFor(run, timeout.has_value());
   launch.environment.push_back(arena_->open(workshop_.sampling));
+  EventDrain::prepare(*arena_, sink);
 
   const auto start = std::chrono::steady_clock::now();
   std::optional<Child> child;

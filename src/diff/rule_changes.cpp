@@ -47,7 +47,8 @@ RuleComparison compareRules(const RuleVersion& before, const RuleVersion& after)
       std::optional<RuleEvidence> seen = after.evidence({pair, *change.before});
       // A pair that keeps more than a person asked of it has not changed.
       const bool holds = seen && seen->satisfaction == 1;
-      if (seen) change.after = holds && (!change.after || old.isWritten) ? change.before : seen->kept;
+      if (seen)
+        change.after = holds && (!change.after || old.isWritten) ? change.before : seen->kept;
       if (seen && !holds) change.broken = std::move(seen);
     } else if (change.after && before.evidence && !change.before) {
       if (const auto seen = before.evidence({pair, *change.after})) change.before = seen->kept;

@@ -16,10 +16,12 @@ using model::Scope;
 
 /// Promela's words, its formulas' operators, and C's words, since Spin writes C.
 constexpr std::string_view kReservedInSpin =
-    " active assert atomic bit bool break byte c_code c_decl c_expr c_state c_track chan d_proctype "
+    " active assert atomic bit bool break byte c_code c_decl c_expr c_state c_track chan "
+    "d_proctype "
     "d_step D_proctype do else empty enabled eval false fi for full get_priority goto hidden if in "
     "init inline int len local ltl mtype nempty never nfull notrace np_ od of pc_value pid printf "
-    "printm priority proctype provided return run select set_priority short show skip timeout trace "
+    "printm priority proctype provided return run select set_priority short show skip timeout "
+    "trace "
     "true typedef unless unsigned xr xs U V W X always equivalent eventually implies next release "
     "stronguntil until weakuntil auto case char const continue default double enum extern float "
     "long register signed sizeof static struct switch union void volatile while linux unix ";
@@ -42,7 +44,8 @@ public:
     if (stem.empty() || std::isdigit(static_cast<unsigned char>(stem[0])) != 0) stem.insert(0, "e");
     if (kReservedInSpin.find(' ' + stem + ' ') != std::string_view::npos) stem += '_';
     name = stem;
-    for (unsigned copy = 2; !used_.insert(name).second; ++copy) name = fmt::format("{}_{}", stem, copy);
+    for (unsigned copy = 2; !used_.insert(name).second; ++copy)
+      name = fmt::format("{}_{}", stem, copy);
     return name;
   }
 
@@ -65,8 +68,7 @@ std::string spinComment(std::string_view text) {
 std::string formulaAgainst(Fault fault, const std::string& first, const std::string& second) {
   switch (fault) {
   case Fault::Unanswered: return fmt::format("[] ({} -> <> {})", first, second);
-  case Fault::Repeated:
-    return fmt::format("[] ({0} -> ({0} U (!{0} U {1})))", first, second);
+  case Fault::Repeated: return fmt::format("[] ({0} -> ({0} U (!{0} U {1})))", first, second);
   case Fault::Early: return fmt::format("!(!{} U {})", first, second);
   case Fault::Doubled:
     return fmt::format("[] ({0} -> [] !({1} && (!{0} U (!{1} && !{0} && (!{0} U {1})))))", first,
@@ -84,8 +86,9 @@ public:
   std::string text() {
     std::string out = std::string(kPrelude) + declarations_;
     for (const auto& [event, handler] : handlers_)
-      out += fmt::format("\n{}inline event_{}({}) {{\n  atomic {{\n{}  }}\n}}\n", spinComment(event),
-                         names_.of(event), handler.takesObject ? "object" : "", handler.body);
+      out +=
+          fmt::format("\n{}inline event_{}({}) {{\n  atomic {{\n{}  }}\n}}\n", spinComment(event),
+                      names_.of(event), handler.takesObject ? "object" : "", handler.body);
     return out + "\nltl tacit_answered { [] <> (tacit_awaited <= 0) }\n";
   }
 
@@ -126,7 +129,8 @@ int tacit_awaited;
     const std::string state = fmt::format("{}[{}]", array, kIndexes[scope]);
     const std::string ticket = fmt::format("{} * 256 + {}", ++rules_, kIndexes[scope]);
     const auto refuse = [&](Fault fault, std::string_view when) {
-      return forbids(rule.pattern, fault) ? fmt::format("    assert({} != {});\n", state, when) : "";
+      return forbids(rule.pattern, fault) ? fmt::format("    assert({} != {});\n", state, when)
+                                          : "";
     };
     const bool awaits = forbids(rule.pattern, Fault::Unanswered);
 
@@ -139,10 +143,11 @@ int tacit_awaited;
     Handler& second = handlers_[rule.second];
     second.body += refuse(Fault::Early, "TACIT_IDLE") + refuse(Fault::Doubled, "TACIT_ANSWERED") +
                    refuse(Fault::Follows, "TACIT_OPEN");
-    second.body += fmt::format("    {0} = ({0} == TACIT_IDLE -> TACIT_IDLE : TACIT_ANSWERED);\n", state);
+    second.body +=
+        fmt::format("    {0} = ({0} == TACIT_IDLE -> TACIT_IDLE : TACIT_ANSWERED);\n", state);
     if (awaits)
-      second.body += fmt::format(
-          "    tacit_awaited = (tacit_awaited == {} -> -1 : tacit_awaited);\n", ticket);
+      second.body +=
+          fmt::format("    tacit_awaited = (tacit_awaited == {} -> -1 : tacit_awaited);\n", ticket);
     first.takesObject |= rule.scope == Scope::Object;
     second.takesObject |= rule.scope == Scope::Object;
   }
@@ -173,12 +178,17 @@ std::string rulesAsLtl(std::span<const model::Rule> rules) {
       // Against repeats, the formula already asks for an answer.
       const bool isImplied = fault == Fault::Unanswered && forbids(rule.pattern, Fault::Repeated);
       if (forbids(rule.pattern, fault) && !isImplied)
-        parts.push_back('(' + formulaAgainst(fault, names.of(rule.first), names.of(rule.second)) + ')');
+        parts.push_back('(' + formulaAgainst(fault, names.of(rule.first), names.of(rule.second)) +
+                        ')');
     }
     out += fmt::format("\n{}ltl {} {{ {} }}\n", spinComment(model::ruleText(rule)),
                        names.of(model::ruleText(rule)), joined(parts, " && "));
   }
   return out;
+}
+
+std::string rulesAsPromela(std::span<const model::Rule> rules) {
+  return MonitorWriter(rules).text();
 }
 
 } // namespace tacit::exporting

@@ -72,7 +72,8 @@ std::string changesAsText(const diff::Comparison& comparison, Style style) {
   for (const auto& [verdict, count] : tally)
     summary.append(withCommas(count)).append(" ").append(verdictName(verdict)).append(", ");
   page.addGap();
-  page.addProse({}, {summary + withCommas(comparison.unchanged + comparison.rules.unchanged) + " unchanged."});
+  page.addProse({}, {summary + withCommas(comparison.unchanged + comparison.rules.unchanged) +
+                     " unchanged."});
   return page.text();
 }
 

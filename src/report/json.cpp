@@ -169,7 +169,8 @@ std::string changesAsJson(const diff::Comparison& comparison) {
                        {"lost", differencesAsJson(lost)},
                        {"gained", differencesAsJson(gained)}});
   for (const diff::RuleChange& change : comparison.rules.changes) changes.push_back(jsonOf(change));
-  return jsonDocument({{"changes", changes}, {"unchanged", comparison.unchanged + comparison.rules.unchanged}});
+  return jsonDocument(
+      {{"changes", changes}, {"unchanged", comparison.unchanged + comparison.rules.unchanged}});
 }
 
 } // namespace tacit::report

@@ -38,7 +38,8 @@ std::vector<std::pair<std::string, std::string>> detailsOf(const check::BrokenRu
   details.emplace_back("run", first.run);
   const auto others = broken.breaches | std::views::drop(1);
   for (const model::Breach& each : others | std::views::take(kFurtherPlaces))
-    details.emplace_back(&each == &others.front() ? "also" : "", placedBreachText(broken.rule, each));
+    details.emplace_back(&each == &others.front() ? "also" : "",
+                         placedBreachText(broken.rule, each));
   if (others.size() > kFurtherPlaces) details.emplace_back("", "...");
   details.emplace_back("spec", specPath + ':' + std::to_string(broken.line->source.line) +
                                    ", broken " + counted(broken.count, "time") + " in " +
@@ -68,9 +69,9 @@ void addRuleChange(Page& page, const diff::RuleChange& change) {
                {"rule " + pair.first + " -> " + pair.second, Ink::Bold},
                "per " + std::string(model::scopeName(pair.scope)));
   const auto addPattern = [&](const char* sign, Ink ink, model::Pattern pattern) {
-    page.addProse({sign, ink}, {std::string(model::patternName(pattern)) + ": " +
-                                    model::meaningOf({pair, pattern}),
-                                ink});
+    page.addProse(
+        {sign, ink},
+        {std::string(model::patternName(pattern)) + ": " + model::meaningOf({pair, pattern}), ink});
   };
   if (change.before) addPattern("  - ", Ink::Bad, *change.before);
   if (change.broken) {

@@ -144,10 +144,12 @@ Json sarifBrokenRule(const check::BrokenRule& broken, const std::string& specPat
           {"partialFingerprints", {{"tacitId/v1", broken.id()}}}};
 }
 
-Json sarifUnchecked(const check::UncheckedRule& unchecked, const std::string& specPath, bool strict) {
+Json sarifUnchecked(const check::UncheckedRule& unchecked, const std::string& specPath,
+                    bool strict) {
   const model::Rule& rule = unchecked.line->rule;
   return sarifGap("The rule " + model::ruleText(rule), unchecked.why,
-                  sarifLocation(specPath, unchecked.line->source.line), model::ruleId(rule), strict);
+                  sarifLocation(specPath, unchecked.line->source.line), model::ruleId(rule),
+                  strict);
 }
 
 Json sarifRules() {

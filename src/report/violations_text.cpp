@@ -63,7 +63,8 @@ void addBrokenRule(Page& page, const check::BrokenRule& broken, const std::strin
   addDiagnostic(page, displayPath(place.file) + ':' + std::to_string(place.line), true,
                 headlineOf(broken) + " [" + broken.id() + ']');
   if (!inFull) return;
-  for (const auto& [word, text] : detailsOf(broken, specPath)) page.addProse(label(2, word), {text});
+  for (const auto& [word, text] : detailsOf(broken, specPath))
+    page.addProse(label(2, word), {text});
 }
 
 void addUncheckedRules(Page& page, const check::Result& result, bool strict) {

@@ -166,8 +166,8 @@ private:
 
   void readWithinEntry(Cursor& in) {
     static const std::vector<std::string> kKeywords = {
-        "requires", "ensures", "invariant", "step",   "when",     "reject", "signature",
-        "where",    "types",   "function",  "loop",   "type",     "file",   "rename",
+        "requires", "ensures", "invariant", "step",   "when",      "reject", "signature",
+        "where",    "types",   "function",  "loop",   "type",      "file",   "rename",
         "shape",    "detail",  "outline",   "steady", "redundant", "rule"};
     const Cursor start = in;
     const std::string word(in.peek());

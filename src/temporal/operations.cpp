@@ -84,7 +84,8 @@ Operations parseOperations(std::string_view text, const std::string& path) {
       result.steps.push_back(statementOf(code, line, number, path));
   }
   if (result.steps.empty())
-    throw Error("'" + path + "' lists no operation; put a call such as 'push(stack, 1)' on each line");
+    throw Error("'" + path +
+                "' lists no operation; put a call such as 'push(stack, 1)' on each line");
   return result;
 }
 

@@ -17,8 +17,9 @@ Finding findingOf(const Summary& summary, model::Rule rule, const Score& score, 
   Finding finding{std::move(rule), score.support, score.faults, score.satisfaction(), standing, {}};
   if (finding.faults == 0) return finding;
   if (const auto kept = summary.breaches.find(finding.rule); kept != summary.breaches.end())
-    std::ranges::copy_if(kept->second, std::back_inserter(finding.breaches),
-                         [&](const auto& each) { return forbids(finding.rule.pattern, each.fault); });
+    std::ranges::copy_if(kept->second, std::back_inserter(finding.breaches), [&](const auto& each) {
+      return forbids(finding.rule.pattern, each.fault);
+    });
   return finding;
 }
 

@@ -27,7 +27,8 @@ EventFilter eventsMatching(std::vector<std::string> only, std::vector<std::strin
   return [only = std::move(only), skip = std::move(skip)](const std::string& /*name*/,
                                                           const model::EventSite& site) {
     const auto matches = [&](const std::string& glob) { return matchesSite(glob, site); };
-    return !site.name.starts_with(kHarnessPrefix) && (only.empty() || std::ranges::any_of(only, matches)) &&
+    return !site.name.starts_with(kHarnessPrefix) &&
+           (only.empty() || std::ranges::any_of(only, matches)) &&
            std::ranges::none_of(skip, matches);
   };
 }
@@ -54,7 +55,8 @@ bool SiteIndex::Image::defines(const Site& callee) {
 void SiteIndex::addTable(Image& image, std::uint64_t address, const std::string& bytes) {
   std::vector<Site>& table = tables_[bytes];
   if (table.empty()) {
-    for (model::EventSite& site : model::decodeEventSites(bytes)) table.push_back({std::move(site)});
+    for (model::EventSite& site : model::decodeEventSites(bytes))
+      table.push_back({std::move(site)});
     Site* entry = nullptr;
     for (Site& site : table) {
       if (site.role == Role::Entry) entry = &site;

@@ -22,8 +22,8 @@ class SiteIndex final : public model::EventLegend {
 public:
   /// The kinds that the calls of one function give.
   enum class Aspect : std::uint8_t {
-    Call,         ///< `f`: its entry, or on an object, that it was the first handle or the only one.
-    Return,       ///< `f:return`: its exit, or on an object, that it was returned.
+    Call,   ///< `f`: its entry, or on an object, that it was the first handle or the only one.
+    Return, ///< `f:return`: its exit, or on an object, that it was returned.
     SecondHandle, ///< `f:name`, on the object passed for that parameter.
   };
   using Kind = std::optional<model::KindId>;
