@@ -6,7 +6,9 @@
 #include "cli/order_profile.h"
 #include "cli/output.h"
 #include "html/page.h"
+#include "localize/localize.h"
 #include "profile/store.h"
+#include "report/localization.h"
 #include "report/rules.h"
 
 namespace tacit::cli {
@@ -51,6 +53,11 @@ private:
     contents.findings = findingsOf(contents.profile, {}, true);
     if (const std::optional<temporal::Rules> rules = bestRules())
       contents.results["rules"] = report::rulesAsJson(*rules);
+    try {
+      contents.results["localize"] = report::localizationAsJson(localize::localize(profileFolder));
+    } catch (const Error& lack) {
+      contents.whyNoSuspects = lack.what();
+    }
   }
 
   std::optional<temporal::Rules> bestRules() const {

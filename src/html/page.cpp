@@ -99,7 +99,7 @@ Json contractsWithEvidence(const Contents& contents, FileTable& files) {
 
 Json functionsThatNeverRan(const Contents& contents, FileTable& files) {
   // Without values, nothing tells which functions ran.
-  if (contents.profile.summaries.empty()) return Json::array();
+  if (contents.profile.summaries.empty() || contents.outline.functions.empty()) return {};
   std::set<profile::FunctionPlace> idle = contents.outline.functions;
   for (const model::Contract& each : contents.findings.contracts)
     idle.erase({each.file, each.line, each.name});
@@ -160,6 +160,7 @@ Report reportOf(const Contents& contents) {
   const summary::Tally& tally = contents.profile.tally;
   data["title"] = contents.title;
   data["runs"] = {{"passed", tally.passedRuns}, {"failed", tally.failedRuns}};
+  data["why_no_suspects"] = contents.whyNoSuspects;
   data["samples"] = tally.rows;
   data["never_ran"] = functionsThatNeverRan(contents, files);
   for (const auto& [command, text] : contents.results) {

@@ -16,6 +16,8 @@ struct Contents {
   report::Findings findings;
   /// By command, such as `check`, the document that its `--format json` prints.
   std::map<std::string, std::string> results;
+  /// What the profile lacks, if `localize` is not among them.
+  std::string whyNoSuspects;
   SourceOptions sources;
 };
 

@@ -5,7 +5,6 @@
 #include "model/syntax.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace tacit::infer {
 namespace {
@@ -70,13 +69,6 @@ std::optional<UsedColumns> columnsBearingOut(const model::Invariant& line,
   return isTrue(line.holds, !speaksOfExit(line)) ? std::optional(used) : std::nullopt;
 }
 
-std::string sampleText(const Observation& seen, std::size_t row, Position at) {
-  const summary::Word word = seen.facts().samples[row][at];
-  if (!seen.facts().types[at].isPointer() || word == 0) return print(seen.sampleValue(row, at));
-  char digits[16];
-  return "0x" + std::string(digits, std::to_chars(digits, std::end(digits), word, 16).ptr);
-}
-
 class ExampleTable {
 public:
   /// `rank` is the row's place among those of its path. The lowest are shown, so that as many
@@ -86,7 +78,7 @@ public:
     for (const auto& [name, at] : used) {
       const std::size_t column = columnOf(name);
       cells.resize(std::max(cells.size(), column + 1));
-      cells[column] = sampleText(seen, row, at);
+      cells[column] = print(seen.sampleValue(row, at));
     }
   }
 

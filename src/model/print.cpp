@@ -211,6 +211,13 @@ bool isPlainName(std::string_view text) {
 
 Expr literalOf(Int value, const Type& type) {
   if (type.isPointer() && value == 0) return null();
+  // Smaller and larger numbers are sentinels, which the source spells in decimal.
+  if (type.isPointer() && value >> 16 != 0 && value >> 48 == 0) {
+    char digits[16];
+    const auto address = static_cast<std::uint64_t>(value);
+    char* end = std::to_chars(digits, std::end(digits), address, 16).ptr;
+    return integer(value, "0x" + std::string(digits, end));
+  }
   if (type.kind == Type::Kind::Bool && (value == 0 || value == 1))
     return integer(value, value == 1 ? "true" : "false");
   // An unsigned char is as often a small count as one of the rarer control characters.

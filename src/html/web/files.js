@@ -36,10 +36,12 @@ function cardsOf(file) {
         render: () => violationCard(violation, false)})),
     ...inFile(report.points, file).map((point) => {
       if (point.kind !== "loop") shift = lineOf(point) - point.line;
-      return {line: point.line + shift, isInner: point.kind === "loop",
-        render: () => contractCard(point)};
+      const line = point.line + shift;
+      return {line, isInner: point.kind === "loop",
+        render: () => contractCard(point, point.kind === "loop" && `line ${line}`)};
     }),
-    ...inFile(report.never_ran, file).map((idle) => remarkOn(idle, "No passing run called it.")),
+    ...inFile(report.never_ran ?? [], file).map((idle) =>
+      remarkOn(idle, "No passing run called it.")),
     ...inFile(report.skipped, file).map((skipped) =>
       remarkOn(skipped, `Not recorded in full: ${skipped.reason}.`)),
   ].map((card) => ({...card, line: Math.min(Math.max(card.line, 1), lines.length || Infinity)}))
@@ -111,7 +113,8 @@ function coverageOf(file) {
   const countable = points.filter(hasCountablePaths);
   const ways = report.files[file].branches.flatMap((branch) => branch.taken);
   return {
-    functions: meter(ran, ran + inFile(report.never_ran, file).length),
+    functions: report.never_ran ?
+      meter(ran, ran + inFile(report.never_ran, file).length) : number(ran),
     branches: meter(ways.filter(Boolean).length, ways.length),
     paths: meter(sum(countable, (point) => point.paths.seen),
       sum(countable, (point) => point.paths.possible ?? 0)),

@@ -14,9 +14,11 @@ function buildNavigation() {
   fill(navigation, [
     VIEWS.map((view) => h(view.count() === undefined ? "a.faint" : "a", {href: `#${view.name}`},
       h("span", {}, view.label), badge(view.count(), view === violationsView))),
-    [...folders].map(([folder, files]) => [h("h2", {}, folder || "Files"), files.map((file) =>
-      h("a", {href: `#file/${file}`}, h("span", {}, fileName(file).slice(folder.length)),
-        badge(inFile(violations, file).length, true)))]),
+    h("div", {}, [...folders].map(([folder, files]) => [
+      h("h2", {}, folder || "Files"),
+      files.map((file) => h("a", {href: `#file/${file}`, title: fileName(file)},
+        h("span", {}, fileName(file).slice(folder.length)),
+        badge(inFile(violations, file).length, true)))])),
   ]);
 }
 

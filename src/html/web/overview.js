@@ -26,7 +26,7 @@ function tile(figure, label, view, isBad) {
 }
 
 function tiles() {
-  const {runs, points, check, rules} = report;
+  const {runs, points, check, rules, never_ran: idle} = report;
   const functions = points.filter((point) => point.kind === "function").length;
   return h("div.tiles", {},
     check && tile(number(violations.length), `of ${counted(check.checked, "checked line")} broken`,
@@ -34,7 +34,8 @@ function tiles() {
     runs.passed + runs.failed > 0 && tile(number(runs.passed), "passing runs learned from"),
     runs.failed > 0 && tile(number(runs.failed), "failing", "suspects", true),
     points.length > 0 && [
-      tile(number(functions), `of ${counted(functions + report.never_ran.length, "function")} ran`),
+      tile(number(functions),
+        idle ? `of ${counted(functions + idle.length, "function")} ran` : "functions ran"),
       tile(number(sum(points, (point) => shownLines(point).length)),
         `contract lines, from ${counted(report.samples, "sample")}`)],
     rules && tile(number(rules.rules.length), "rules on the order of events", "rules"));

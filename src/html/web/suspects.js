@@ -95,8 +95,9 @@ function pathStepper(path, at) {
 }
 
 function needsFailingRuns() {
-  return absent("This takes the paths of passing and of failing runs. When a test fails:",
-    "tacit learn --record all --ctest build", "tacit report");
+  return [absent("This takes the paths of passing and of failing runs. When a test fails:",
+    "tacit learn --record all --ctest build", "tacit report"),
+  report.why_no_suspects && h("p.faint", {}, `Here, ${report.why_no_suspects}.`)];
 }
 
 /** @type {View} */

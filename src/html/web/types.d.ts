@@ -9,9 +9,11 @@ interface Report {
   files: SourceFile[];
   points: Point[];
   skipped: (Place & {name: string; reason: string})[];
-  never_ran: (Place & {name: string})[];
+  /** Null if the profile does not list its functions. */
+  never_ran: (Place & {name: string})[] | null;
   check?: Check;
   localize?: Localization;
+  why_no_suspects: string;
   rules?: Rules;
   refine?: Refinement;
   inject?: Campaign;
