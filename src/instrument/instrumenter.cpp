@@ -1,6 +1,7 @@
 #include "instrument/instrumenter.h"
 
 #include "base/error.h"
+#include "instrument/bitcode_copy.h"
 #include "instrument/clone.h"
 #include "instrument/describe.h"
 #include "instrument/eligibility.h"
@@ -164,7 +165,9 @@ void instrumentModule(llvm::Module& module, const Options& options) {
       Instrumenter(module, options).run();
   };
   try {
+    BitcodeCopy copy(module, options);
     options.injects ? addInjection(module, options, instrument) : instrument();
+    copy.embed();
   } catch (const SourceError& mistake) {
     module.getContext().emitError(std::string(mistake.what()) + '\n' + mistake.excerpt());
   } catch (const Error& error) {
