@@ -8,6 +8,7 @@ tacit_library(cli PUBLIC
   tacit_profile
   tacit_infer
   tacit_inject
+  tacit_refine
   tacit_report
   tacit_spec
   tacit_temporal

@@ -15,6 +15,10 @@ const std::vector<CommandEntry>& commands() {
        "tacit import --event-regex '(?P<event>\\w+) fd=(?P<object>\\d+)' server.log"},
       {"merge", makeMerge, "Combine profiles from other jobs or machines",
        "tacit merge job-1/.tacit job-2/.tacit --profile .tacit"},
+      {"refine", makeRefine, "Refute or prove the contracts by symbolic execution, and learn more",
+       "tacit refine ./tests --entry ring_push\n"
+       "tacit refine ./tests --entry ring_drop --assume 'n >= 0' --assume-learned\n"
+       "tacit refine ./fuzzer --time-limit 300 --tests refined_test.c"},
 
       // Read.
       {"show", makeShow, "Print the contracts that the runs kept",

@@ -37,7 +37,7 @@ report::Findings findingsOf(const profile::Profile& profile, std::span<const std
       .withDetails = withDetails,
       .threads = std::clamp(std::thread::hardware_concurrency(), 1U, kMostInferenceThreads)};
   return {infer::inferContracts(profile.summaries, options), selection.skipped(),
-          notesOn(profile.tally)};
+          notesOn(profile.tally), profile.proofs};
 }
 
 } // namespace tacit::cli

@@ -13,11 +13,12 @@ enum class Section : std::uint32_t {
   Values = 2,
   Order = 3,
   Paths = 4,
+  Proofs = 5,
   Functions = 9
 };
 
 constexpr bool holdsParts(Section section) {
-  return section == Section::Order || section == Section::Paths;
+  return section == Section::Order || section == Section::Paths || section == Section::Proofs;
 }
 
 struct Part {

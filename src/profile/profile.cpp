@@ -91,7 +91,8 @@ std::vector<Part> loadParts(const std::filesystem::path& folder, Section section
 
 Profile load(const std::filesystem::path& folder) {
   Snapshot snapshot = readNewest(folder);
-  Profile profile{.tally = tallyOf(snapshot.layers)};
+  Profile profile{.tally = tallyOf(snapshot.layers),
+                  .proofs = Proofs(partsOf(snapshot.layers, Section::Proofs))};
   for (const auto& [build, layers] : byBuild(std::move(snapshot.layers))) {
     summary::merge(profile.summaries, summariesOf(layers));
     for (const Layer& layer : layers)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "profile/part.h"
+#include "profile/proofs.h"
 #include "summary/folder.h"
 
 #include <cstdint>
@@ -18,6 +19,7 @@ struct Profile {
   summary::Summaries summaries;
   summary::Tally tally;
   std::set<model::Skipped> skipped;
+  Proofs proofs;
 };
 
 /// The data of the newest builds. It is an error if the folder holds no profile.

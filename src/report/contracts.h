@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/contract.h"
+#include "profile/proofs.h"
 #include "report/page.h"
 
 #include <string>
@@ -14,6 +15,7 @@ struct Findings {
   std::vector<model::Skipped> skipped;
   /// About the profile as a whole.
   std::vector<std::string> notes;
+  profile::Proofs proofs;
 };
 
 enum class Detail : std::uint8_t {

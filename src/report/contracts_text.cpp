@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace tacit::report {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 using model::Contract;
 using model::Invariant;
 using Invariants = std::vector<const Invariant*>;
+using Proved = std::set<const Invariant*>;
 
 constexpr std::size_t kLongestSharedClaim = 26;
 constexpr std::size_t kLongestSharedLine = 60;
@@ -101,15 +103,20 @@ void addSuppressed(Page& page, unsigned indent, const Invariant& invariant) {
   page.addProse(label(indent + 2, ""), {reason, Ink::Faint});
 }
 
-void addClaims(Page& page, unsigned indent, const Invariants& invariants) {
+void addClaims(Page& page, unsigned indent, const Invariants& invariants, const Proved& proved) {
   std::map<model::Role, std::pair<Invariants, Invariants>> byRole;
   for (const Invariant* invariant : invariants) {
     auto& [shown, suppressed] = byRole[invariant->role];
     (invariant->suppression == model::Suppression::None ? shown : suppressed).push_back(invariant);
   }
   for (const auto& [role, both] : byRole) {
-    for (const std::string& line : packed(both.first))
-      page.addCode(label(indent, model::roleName(role)), {line});
+    for (const bool isProved : {true, false}) {
+      Invariants alike = both.first;
+      std::erase_if(alike,
+                    [&](const Invariant* each) { return proved.contains(each) != isProved; });
+      for (const std::string& line : packed(alike))
+        page.addCode(label(indent, model::roleName(role)), {line}, isProved ? "proved" : "");
+    }
     for (const Invariant* invariant : both.second) addSuppressed(page, indent, *invariant);
   }
 }
@@ -150,20 +157,30 @@ void addCoverage(Page& page, const Contract& contract) {
     page.addProse(label(2, "exact", Ink::Faint), {joined(parts, "; "), Ink::Faint});
 }
 
-void addContract(Page& page, const Contract& contract) {
+void addContract(Page& page, const Contract& contract, const profile::Proofs& proofs) {
+  Proved proved;
+  std::set<std::string> assumptions;
+  for (const Invariant& invariant : contract.invariants) {
+    const auto* assumed = proofs.of(contract, invariant);
+    if (assumed == nullptr) continue;
+    proved.insert(&invariant);
+    assumptions.insert(assumed->begin(), assumed->end());
+  }
   page.addGap();
   addHeading(page, contract);
   const std::vector<Invariants> groups = groupedByGuard(contract);
-  addClaims(page, 2, groups[0]);
+  addClaims(page, 2, groups[0], proved);
   for (const Invariants& group : std::span(groups).subspan(1)) {
     const std::uint64_t samples = std::ranges::max(group, {}, &Invariant::samples)->samples;
     page.addCode({"  when ", Ink::Keyword}, {model::print(*group[0]->when), Ink::Guard},
                  counted(samples, sampleNoun(contract)));
-    addClaims(page, 4, group);
+    addClaims(page, 4, group, proved);
   }
   if (contract.invariants.empty()) page.addProse({"  "}, {"nothing to say", Ink::Faint});
   for (const auto& [name, meaning] : contract.internals)
     page.addProse(label(2, "where"), {std::string(name).append(" is ").append(meaning)});
+  for (const std::string& each : assumptions)
+    page.addProse(label(2, "assuming", Ink::Faint), {each, Ink::Faint});
   addCoverage(page, contract);
   for (const std::string& note : contract.notes)
     page.addProse(label(2, "note", Ink::Guard), {note});
@@ -211,7 +228,8 @@ void addHeading(Page& page, const Contract& contract) {
 std::string contractsAsText(const Findings& findings, Detail detail, Style style) {
   Page page(style);
   for (const Contract& contract : findings.contracts)
-    if (detail == Detail::Complete || !contract.invariants.empty()) addContract(page, contract);
+    if (detail == Detail::Complete || !contract.invariants.empty())
+      addContract(page, contract, findings.proofs);
   addSkipped(page, findings.skipped, detail);
   if (detail == Detail::Digest) addClosingCount(page, findings.contracts);
   if (!findings.notes.empty()) page.addGap();

@@ -1,0 +1,96 @@
+#include "refine/symbolic/path_search.h"
+
+namespace tacit::symbolic {
+namespace {
+
+constexpr unsigned kMostTurns = 400;
+/// Of those, for paths that are known but for their caller or iteration.
+constexpr unsigned kMostTurnsInContext = 60;
+/// A way that cannot be taken from one run may be from another.
+constexpr unsigned kAttemptsAtAWay = 3;
+constexpr unsigned kVariantsOfAPath = 3;
+/// Inference says little of a function that has fewer calls.
+constexpr std::size_t kFewestInputs = 40;
+constexpr std::size_t kMostVariedInputs = 400;
+
+} // namespace
+
+void PathSearch::consider(Sample sample) {
+  if (sample.run.observations.empty() && sample.run.alternatives.empty()) return;
+  const Event* fault = sample.fault();
+  // The ways of a run that teaches nothing are still to be taken by another.
+  const bool teaches = !sample.run.isUnplayable && fault == nullptr;
+  bool isNew = inputs_.empty();
+  for (const auto& names : sample.run.taken) {
+    if (teaches) isNew |= history_.ways.insert(names[1]).second;
+    if (teaches) history_.ways.insert({names[0], names[2]});
+  }
+  for (const auto& [block, path] : sample.run.blocks)
+    if (teaches) history_.blocks.insert(block);
+
+  std::set<std::uint64_t> queued;
+  for (const Alternative& alternative : sample.run.alternatives)
+    if (!history_.ways.contains(alternative.names[2]) ||
+        !history_.ways.contains(alternative.names[1]))
+      if (queued.insert(alternative.names[1] ^ alternative.names[2]).second)
+        turns_[0].push_back({alternative, sample.inputs});
+
+  if (fault != nullptr) {
+    if (!sample.run.isUnplayable)
+      faults_.try_emplace(fault->place + fault->what, std::move(sample));
+  } else if (isNew && teaches) {
+    maker_.add(inputs_, sample);
+    if (inputs_.size() < kMostVariedInputs)
+      maker_.addVariants(inputs_, sample, truth(true), kVariantsOfAPath);
+    if (sample.returns() && firstReturning_.size() < kFewestInputs)
+      firstReturning_.push_back(std::move(sample));
+  }
+}
+
+/// New edges come first, then new paths, then known paths in new surroundings.
+std::optional<PathSearch::Turn> PathSearch::nextTurn() {
+  for (std::size_t rank = 0; rank < turns_.size(); ++rank) {
+    while (!turns_[rank].empty()) {
+      Turn turn = std::move(turns_[rank].front());
+      turns_[rank].pop_front();
+      const std::uint64_t name = turn.alternative.names[rank];
+      if (!history_.ways.contains(name) &&
+          attempts_[name + rank]++ < (rank == 0 ? kAttemptsAtAWay : 1))
+        return rank < 2 || turnsInContext_++ < kMostTurnsInContext ? std::optional(turn)
+                                                                   : std::nullopt;
+      if (rank + 1 < turns_.size()) turns_[rank + 1].push_back(std::move(turn));
+    }
+  }
+  return std::nullopt;
+}
+
+void PathSearch::search() {
+  // The candidates need most of the time.
+  const double end = setting_.budget.secondsLeft() * 2 / 3;
+  const auto hasTime = [&] {
+    return !setting_.budget.isSpent() && setting_.budget.secondsLeft() > end;
+  };
+  consider(maker_.follow(Valuation(setting_.world)));
+  for (unsigned count = 0; count < kMostTurns && hasTime(); ++count) {
+    const std::optional<Turn> turn = nextTurn();
+    if (!turn) break;
+    const Term path = turn->alternative.path;
+    const Solution solution = setting_.solver.solve(path, Solver::Effort::Glance, turn->from.get());
+    if (solution.inputs) consider(maker_.settle(path, *solution.inputs));
+  }
+  if (inputs_.size() >= kFewestInputs) return;
+  const std::size_t lacking = kFewestInputs - inputs_.size();
+  for (const Sample& sample : firstReturning_)
+    maker_.addVariants(inputs_, sample, truth(true),
+                       llvm::divideCeil(lacking, firstReturning_.size()));
+}
+
+void PathSearch::addBlocksOf(const Trace& exploration) {
+  for (const auto& [block, path] : exploration.blocks) {
+    if (setting_.budget.isSpent() || !history_.blocks.insert(block).second) continue;
+    const Solution solution = setting_.solver.solve(path, Solver::Effort::Glance);
+    if (solution.inputs) consider(maker_.settle(path, *solution.inputs, exploration.returns));
+  }
+}
+
+} // namespace tacit::symbolic
