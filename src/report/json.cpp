@@ -43,13 +43,15 @@ Json identityOf(const model::Contract& contract) {
           {"samples", contract.samples}};
 }
 
-Json invariantAsJson(const model::Contract& contract, const model::Invariant& invariant) {
+Json invariantAsJson(const model::Contract& contract, const model::Invariant& invariant,
+                     const profile::Proofs::Assumptions* proof) {
   Json object = {{"id", model::invariantId(contract, invariant)},
                  {"role", model::roleName(invariant.role)},
                  {"when", jsonOf(invariant.when)},
                  {"holds", model::print(invariant.holds)},
                  {"samples", invariant.samples},
-                 {"status", "likely"}};
+                 {"status", proof != nullptr ? "proved" : "likely"}};
+  if (proof != nullptr) object["assumes"] = *proof;
   if (invariant.suppression != model::Suppression::None) {
     object["suppressed"] = suppressionName(invariant.suppression);
     object["reason"] = invariant.reason;
@@ -57,7 +59,7 @@ Json invariantAsJson(const model::Contract& contract, const model::Invariant& in
   return object;
 }
 
-Json pointAsJson(const model::Contract& contract) {
+Json pointAsJson(const model::Contract& contract, const profile::Proofs& proofs) {
   Json object = identityOf(contract);
   object["unfinished"] = contract.unfinished;
   object["paths"] = {{"seen", contract.pathsSeen}, {"possible", nullptr}};
@@ -66,7 +68,7 @@ Json pointAsJson(const model::Contract& contract) {
   object["internals"] = contract.internals;
   object["invariants"] = Json::array();
   for (const model::Invariant& invariant : contract.invariants)
-    object["invariants"].push_back(invariantAsJson(contract, invariant));
+    object["invariants"].push_back(invariantAsJson(contract, invariant, proofs.of(contract, invariant)));
   object["coverage"] = Json::array();
   for (const model::OutputCoverage& each : contract.coverage)
     object["coverage"].push_back(
@@ -129,7 +131,7 @@ Json jsonOf(const std::optional<model::Expr>& expr) {
 std::string contractsAsJson(const Findings& findings) {
   Json points = Json::array();
   for (const model::Contract& contract : findings.contracts)
-    points.push_back(pointAsJson(contract));
+    points.push_back(pointAsJson(contract, findings.proofs));
   Json skipped = Json::array();
   for (const model::Skipped& each : findings.skipped)
     skipped.push_back({{"name", each.name},
