@@ -11,7 +11,7 @@ from bench.process import BenchError, Command, run, shell_line
 from bench.session import Session, Table, ratio
 
 FAULTS = 2000
-RUNS_IN_EACH_HALF = 500
+RUNS_IN_EACH_HALF = 400
 BUDGET = "1.3"
 HARMS = ("silent", "hang", "crash")
 SPECS = ("learned", "hardened", "selected")

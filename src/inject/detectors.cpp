@@ -15,7 +15,7 @@ using model::Op;
 
 /// Enough to tell hot code from cold, and each takes a call to the runtime for every check.
 constexpr std::size_t kMostMeasuredRuns = 48;
-constexpr double kTypicalLength = 12;
+constexpr double kTypicalLength = 4;
 
 Detector detectorOf(const spec::Spec& spec, const spec::Entry& entry, const spec::Line& line) {
   Detector detector{.id = spec::idOf(entry, line),
@@ -34,7 +34,7 @@ Detector detectorOf(const spec::Spec& spec, const spec::Entry& entry, const spec
 
 /// In rough machine instructions, like the work of a site.
 double workOf(const model::Expr& expr) {
-  double work = expr.is(Op::Deref) || expr.is(Op::Index) ? 3 : 1;
+  double work = expr.is(Op::Deref) || expr.is(Op::Index) ? 2 : 0.5;
   if (expr.is(Op::Integer) || expr.is(Op::Null)) work = 0;
   for (const model::Expr& operand : expr.operands()) work += workOf(operand);
   const bool scans = model::isQuantifier(expr) || expr.isCall("strlen") || expr.isCall("strcmp");
@@ -52,12 +52,20 @@ spec::Spec countingSpec(const spec::Spec& spec) {
     std::map<std::string, spec::Line> counters;
     for (const spec::Line& line : entry.lines)
       for (const spec::Line& counter : {counterOf(line, {}), counterOf(line, line.when)})
-        if (line.origin != spec::Line::Origin::Rejected)
+        if (line.origin != spec::Line::Origin::Rejected && !line.isDetail)
           counters.emplace(spec::claimText(counter), counter);
     entry.lines.clear();
     for (const auto& [text, counter] : counters) entry.lines.push_back(counter);
   }
   return counting;
+}
+
+/// For each run, how often each counter fired.
+std::vector<std::vector<Firing>> timesApplied(const spec::Spec& spec,
+                                              std::span<const std::size_t> runs, Baseline& baseline,
+                                              Overlays& overlays) {
+  return baseline.firingsUnder(overlays.checked({.text = spec::specText(countingSpec(spec))}),
+                               runs);
 }
 
 std::vector<std::size_t> evenSample(const std::vector<std::size_t>& all) {
@@ -85,8 +93,7 @@ double programWork(const model::SiteMap& map, const std::vector<double>& executi
 void measureClaims(const spec::Spec& spec, Baseline& baseline, Overlays& overlays, Result& result) {
   const std::vector<std::size_t> runs = evenSample(baseline.allRuns());
   std::unordered_map<std::string, double> counts;
-  const Overlay counting = overlays.checked({.text = spec::specText(countingSpec(spec))});
-  for (const std::vector<Firing>& firings : baseline.firingsUnder(counting, runs))
+  for (const std::vector<Firing>& firings : timesApplied(spec, runs, baseline, overlays))
     for (const Firing& firing : firings) counts[firing.id] += static_cast<double>(firing.count);
   const double whole = programWork(baseline.sites(), executionsOfSites(baseline, runs));
   const DetectorIndex index = indexOf(result.detectors);
@@ -108,7 +115,7 @@ void measureSteadyLines(const Baseline& baseline, Result& result) {
   const model::SiteMap& map = baseline.sites();
   const std::vector<double> executions = executionsOfSites(baseline, baseline.allRuns());
   const double whole = programWork(map, executions);
-  std::map<std::pair<std::string_view, std::string_view>, Detector*> byName;
+  std::map<SteadyName, Detector*> byName;
   for (Detector& detector : result.detectors) {
     if (detector.steadyName.empty()) continue;
     byName[{detector.function, detector.steadyName}] = &detector;
@@ -119,7 +126,7 @@ void measureSteadyLines(const Baseline& baseline, Result& result) {
     const model::SiteMap::Function& function = map.functions[site.function];
     result.shadowCost += executions[index] * site.shadowWork / whole;
     for (const auto& [name, work] : site.steadyWork) {
-      const auto found = byName.find({function.name, function.steadyNames[name]});
+      const auto found = byName.find(steadyNameOf(function.name, function.steadyNames[name]));
       if (found == byName.end()) continue;
       Detector& detector = *found->second;
       detector.leftOut.clear();
@@ -140,16 +147,22 @@ std::vector<Detector> detectorsOf(const spec::Spec& spec) {
         detectors.push_back(detectorOf(spec, entry, line));
   for (const spec::Steady& steady : spec.hardening.steady)
     for (const std::string& name : steady.names)
-      detectors.push_back({.id = spec::steadyId(steady.function, name),
-                           .title = steady.function,
-                           .function = spec::currentName(spec, steady.function),
-                           .text = "steady " + name,
-                           .specLine = steady.source.line,
-                           .steadyName = name,
-                           .tightness = 1});
+      detectors.push_back(
+          {.id = spec::steadyId(steady.function, name),
+           .title = steady.function == spec::kEveryFunction ? "globals" : steady.function,
+           .function = spec::currentName(spec, steady.function),
+           .text = "steady " + name,
+           .specLine = steady.source.line,
+           .steadyName = name,
+           .tightness = 1});
   std::set<std::string> seen;
   std::erase_if(detectors, [&](const Detector& each) { return !seen.insert(each.id).second; });
   return detectors;
+}
+
+SteadyName steadyNameOf(const std::string& function, const std::string& listed) {
+  if (!listed.starts_with(spec::kGlobalMark)) return {function, listed};
+  return {std::string(spec::kEveryFunction), listed.substr(spec::kGlobalMark.size())};
 }
 
 DetectorIndex indexOf(const std::vector<Detector>& detectors) {
@@ -186,6 +199,27 @@ void markLeftOut(std::vector<Detector>& detectors, std::string_view list) {
   for (Detector& detector : detectors)
     if (const auto reason = reasons.find(detector.specLine); reason != reasons.end())
       detector.leftOut = reason->second;
+}
+
+void dropIllSupported(spec::Spec& spec, std::uint64_t leastRuns, Baseline& baseline,
+                      Overlays& overlays) {
+  if (leastRuns == 0) return;
+  std::unordered_map<std::string, double> support;
+  const std::vector<std::size_t> all = baseline.allRuns();
+  const std::vector<std::size_t> sample = evenSample(all);
+  if (all.size() >= leastRuns && !spec.entries.empty())
+    for (const std::vector<Firing>& firings : timesApplied(spec, sample, baseline, overlays)) {
+      std::set<std::string> ids;
+      for (const Firing& firing : firings) ids.insert(firing.id);
+      for (const std::string& id : ids) support[id] += static_cast<double>(all.size());
+    }
+  for (spec::Entry& entry : spec.entries)
+    std::erase_if(entry.lines, [&](const spec::Line& line) {
+      return line.origin == spec::Line::Origin::Learned &&
+             (line.isDetail || support[spec::idOf(entry, counterOf(line, line.when))] <
+                                   static_cast<double>(leastRuns * sample.size()));
+    });
+  std::erase_if(spec.entries, [](const spec::Entry& entry) { return entry.lines.empty(); });
 }
 
 void measureDetectors(const spec::Spec& spec, Baseline& baseline, Overlays& overlays,

@@ -1,6 +1,6 @@
 #include "inject/harden.h"
 
-#include "inject/baseline.h"
+#include "inject/detectors.h"
 #include "spec/hardening.h"
 #include "spec/text.h"
 
@@ -19,10 +19,13 @@ std::vector<spec::Steady> candidatesOf(const Baseline& baseline,
     for (const auto& [site, count] : trial.counts)
       ran.insert(map.functions[map.sites[site].function].name);
   std::map<std::string, std::set<std::string>> names;
-  for (const model::SiteMap::Function& function : map.functions)
-    for (const std::string& name : function.steadyNames)
-      if (name != spec::kAllMemory || ran.contains(function.name))
-        names[function.name].insert(name);
+  for (const model::SiteMap::Function& function : map.functions) {
+    for (const std::string& listed : function.steadyNames) {
+      const auto [owner, name] = steadyNameOf(function.name, listed);
+      const bool isLocal = owner != spec::kEveryFunction && name != spec::kAllMemory;
+      if (isLocal || ran.contains(function.name)) names[owner].insert(name);
+    }
+  }
   std::vector<spec::Steady> lines;
   for (const auto& [function, own] : names) {
     lines.push_back({.function = function, .names = {own.begin(), own.end()}});
@@ -54,9 +57,10 @@ void dropBroken(Hardened& hardened, const std::set<std::string>& broken) {
 
 } // namespace
 
-Hardened harden(Rig& rig, spec::Spec spec) {
+Hardened harden(Rig& rig, spec::Spec spec, std::uint64_t leastRuns) {
   Overlays overlays(rig);
   Baseline baseline(rig, overlays);
+  dropIllSupported(spec, leastRuns, baseline, overlays);
   spec.hardening = {.redundant = true, .steady = candidatesOf(baseline, spec.hardening.steady)};
   const Overlay checked = overlays.checked({.text = spec::specText(spec)});
   std::set<std::string> broken;

@@ -17,6 +17,7 @@ struct Hardened {
 };
 
 /// Gives `spec` a `redundant` line and new `steady` lines, less whatever fires without a fault.
-Hardened harden(Rig& rig, spec::Spec spec);
+/// A learned line stays only if it applies in about `leastRuns` of the runs.
+Hardened harden(Rig& rig, spec::Spec spec, std::uint64_t leastRuns);
 
 } // namespace tacit::inject

@@ -13,6 +13,8 @@ namespace {
 /// In faults: what a tight detector that always applies is worth before it has caught any. A
 /// campaign is a sample, so a cheap one that it never put to the test is still worth having.
 constexpr double kPriorFaults = 0.02;
+/// To catch a masked fault shows that a value is in use, where another bit might do harm.
+constexpr double kMaskedWorth = 0.25;
 /// So that one that never ran has a finite worth.
 constexpr double kLeastCost = 1e-6;
 
@@ -23,7 +25,7 @@ public:
         isCovered_(result.faults.size()) {
     for (std::size_t index = 0; index < result.faults.size(); ++index)
       for (const Detection& detection : result.faults[index].detections)
-        if (result.faults[index].isHarmful()) caught_[detection.detector].push_back(index);
+        caught_[detection.detector].push_back(index);
   }
 
   Selection choose(double budget) {
@@ -59,10 +61,11 @@ private:
 
   double worthOf(std::uint32_t index) const {
     const Detector& detector = result_.detectors[index];
-    const auto news = std::ranges::count_if(caught_[index],
-                                            [&](std::size_t fault) { return !isCovered_[fault]; });
+    double news = 0;
+    for (const std::size_t fault : caught_[index])
+      if (!isCovered_[fault]) news += result_.faults[fault].isHarmful() ? 1 : kMaskedWorth;
     const double prior = kPriorFaults * detector.pathCoverage.value_or(0) * detector.tightness;
-    return (static_cast<double>(news) + prior) / std::max(detector.cost, kLeastCost);
+    return (news + prior) / std::max(detector.cost, kLeastCost);
   }
 
   const Result& result_;

@@ -56,6 +56,9 @@ bool hitsOwnValue(const Result& result, const Detector& detector, const Fault& f
   const bool isOwnVariable = fault.owner && isOwn(*fault.owner);
   const bool isLive = isOwnVariable || isOwn(result.sites.sites[fault.site].function);
   if (detector.steadyName == spec::kAllMemory) return isLive && !fault.inRegister;
+  if (detector.function == spec::kEveryFunction)
+    return !fault.owner &&
+           fault.victim.substr(0, fault.victim.find_first_of(".[")) == detector.steadyName;
   if (!detector.steadyName.empty()) return isOwnVariable && fault.victim == detector.steadyName;
   const std::string_view name = lastNameOf(fault.victim);
   if (std::ranges::find(detector.names, name) == detector.names.end()) return false;

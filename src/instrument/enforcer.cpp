@@ -36,7 +36,7 @@ private:
   std::vector<model::Point> pointsOf(Function& function);
   std::vector<Task> plan(llvm::ArrayRef<Function*> functions);
   void enforce(const Task& task);
-  void addStarter(bool keepsShadow);
+  void addStarter();
   void writeList() const;
 
   llvm::Module& module_;
@@ -95,14 +95,14 @@ void Enforcer::enforce(const Task& task) {
                 StringRef(fault).split('\n').first.str() + "); pass it over with --tacit-skip");
 }
 
-void Enforcer::addStarter(bool keepsShadow) {
+void Enforcer::addStarter() {
   auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(module_.getContext()), false);
   Function* starter = Function::createWithDefaultAttr(type, llvm::GlobalValue::InternalLinkage, 0,
                                                       kStarterName, &module_);
   BasicBlock* body = BasicBlock::Create(module_.getContext(), "", starter);
   ProbeBuilder builder(llvm::ReturnInst::Create(module_.getContext(), body));
   runtime_.call(builder, "start_enforcing", {});
-  if (keepsShadow) startShadow(builder, runtime_);
+  startHardening(builder, spec_, runtime_);
   llvm::appendToGlobalCtors(module_, starter, /*Priority=*/1);
 }
 
@@ -129,7 +129,8 @@ void Enforcer::run() {
   const auto all = llvm::to_vector(llvm::make_pointer_range(module_));
   for (const Task& task : plan(all)) enforce(task);
   for (Function* function : all) reportFrees(runtime_, *function);
-  addStarter(harden(module_, spec_, facts_, runtime_));
+  harden(module_, spec_, facts_, runtime_);
+  addStarter();
   writeList();
 }
 

@@ -49,7 +49,8 @@ llvm::Constant* addTable(llvm::Module& module, const Items& items) {
 } // namespace
 
 FaultSites::FaultSites(llvm::Module& module, const Options& options, const SharedSymbols& symbols)
-    : module_(module), symbols_(symbols), runtime_(module) {
+    : module_(module), symbols_(symbols), runtime_(module),
+      steadyGlobals_(steadyGlobalsOf(module)) {
   planGlobals(options);
   ModuleFacts facts(module, options);
   for (Function* function : symbols.functions)
@@ -111,8 +112,9 @@ void FaultSites::planFunction(Function& function, ModuleFacts& facts) {
     const wire::fault::Lines lines = linesOfBlock(block);
     model::SiteMap::Site& site = map_.sites.emplace_back(
         map_.functions.size() - 1, lines.first != 0 ? lines.first : source.getLine());
-    if (planned.places.empty()) weighBlock(function.getEntryBlock(), variables, described, site);
-    weighBlock(block, variables, described, site);
+    if (planned.places.empty())
+      weighBlock(function.getEntryBlock(), variables, steadyGlobals_, described, site);
+    weighBlock(block, variables, steadyGlobals_, described, site);
     sites_.push_back({lines, firstVariable, static_cast<std::uint32_t>(planned.variables.size())});
     planned.places.emplace_back(place);
   }

@@ -4,6 +4,7 @@
 #include "instrument/fault_shapes.h"
 #include "instrument/fault_symbols.h"
 #include "instrument/runtime.h"
+#include "instrument/steady_globals.h"
 #include "instrument/subject.h"
 #include "model/site_map.h"
 
@@ -38,6 +39,7 @@ private:
   llvm::Module& module_;
   const SharedSymbols& symbols_;
   Runtime runtime_;
+  SteadyGlobals steadyGlobals_;
   model::SiteMap map_;
   ShapeTable shapes_;
   std::vector<wire::fault::Variable> variables_;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "instrument/eligibility.h"
 #include "instrument/heap_calls.h"
+#include "instrument/steady_globals.h"
 #include "instrument/steady_memory.h"
 #include "instrument/steady_plan.h"
 #include "spec/hardening.h"
@@ -71,12 +72,13 @@ public:
       : function_(function), spec_(spec), lines_(lines), runtime_(runtime), facts_(facts),
         variables_(function, facts.types) {}
 
-  void add(bool keepsShadow);
+  void add(bool keepsShadow, const SteadyGlobals& globals);
 
 private:
   Value* recordFor(const std::string& name);
   AllocaInst* copyOf(const Variable& local);
   void addForLocal(const SteadyStep& step);
+  void addForGlobals(const SteadyGlobals& globals);
 
   Function& function_;
   const spec::Spec& spec_;
@@ -95,13 +97,15 @@ Value* SteadyChecks::recordFor(const std::string& name) {
   Value*& record = records_[name];
   if (record != nullptr) return record;
   const spec::Steady& steady = *line->second;
+  const std::string written =
+      name.starts_with(spec::kGlobalMark) ? name.substr(spec::kGlobalMark.size()) : name;
   const llvm::DISubprogram& source = *function_.getSubprogram();
   const wire::CheckRecord head{.line = source.getLine()};
   std::string bytes(reinterpret_cast<const char*>(&head), sizeof head);
   for (const std::string& part :
        {facts_.names.nameOf(source), pathOf(source.getFile()),
-        spec::steadyText({.function = steady.function, .names = {name}}),
-        spec::steadyId(steady.function, name),
+        spec::steadyText({.function = steady.function, .names = {written}}),
+        spec::steadyId(steady.function, written),
         llvm::sys::path::filename(spec_.path).str() + ':' + std::to_string(steady.source.line)})
     bytes += harmless(part) + '\0';
   llvm::Constant* contents = llvm::ConstantDataArray::getString(function_.getContext(), bytes);
@@ -146,10 +150,23 @@ void SteadyChecks::addForLocal(const SteadyStep& step) {
   callIfFaulty(runtime_, builder.CreateFreeze(differs), next, "unsteady", {record});
 }
 
-void SteadyChecks::add(bool keepsShadow) {
+void SteadyChecks::addForGlobals(const SteadyGlobals& globals) {
+  for (Instruction* use :
+       llvm::to_vector(llvm::make_pointer_range(llvm::instructions(function_)))) {
+    for (llvm::GlobalVariable* global : globalsUsedBy(*use, globals)) {
+      Instruction* differs = guardGlobalUse(*use, *global);
+      if (differs == nullptr || function_.getSubprogram() == nullptr) continue;
+      callIfFaulty(runtime_, differs, differs->getNextNode(), "unsteady",
+                   {recordFor(std::string(spec::kGlobalMark) + globals.lookup(global))});
+    }
+  }
+}
+
+void SteadyChecks::add(bool keepsShadow, const SteadyGlobals& globals) {
   using enum SteadyStep::Kind;
   std::vector<SteadyStep> steps;
   for (BasicBlock& block : function_) llvm::append_range(steps, steadyStepsIn(block, variables_));
+  addForGlobals(globals);
   std::optional<ShadowKeeper> shadow;
   if (keepsShadow)
     shadow.emplace(runtime_, function_, variables_, recordFor(std::string(spec::kAllMemory)));
@@ -169,35 +186,51 @@ bool resolvesSymbol(const Function& function) {
   return llvm::any_of(function.users(), llvm::IsaPred<llvm::GlobalIFunc>);
 }
 
-} // namespace
-
-bool harden(llvm::Module& module, const spec::Spec& spec, ModuleFacts& facts, Runtime& runtime) {
-  std::map<std::string, SteadyChecks::Lines> byFunction;
-  bool keepsShadow = false;
-  for (const spec::Steady& steady : spec.hardening.steady) {
-    for (const std::string& name : steady.names)
-      byFunction[spec::currentName(spec, steady.function)].emplace(name, &steady);
-    keepsShadow = keepsShadow || llvm::is_contained(steady.names, spec::kAllMemory);
-  }
-  if (!spec.hardening.redundant && byFunction.empty()) return false;
-  const SteadyChecks::Lines none;
-  for (Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
-    if (function->isDeclaration() || resolvesSymbol(*function) || obstacleIn(*function)) continue;
-    const bool isOwn = isWanted(*function, facts);
-    if (isOwn && spec.hardening.redundant) keepChecks(*function);
-    const auto lines =
-        isOwn ? byFunction.find(facts.names.nameOf(*function->getSubprogram())) : byFunction.end();
-    if (lines != byFunction.end() || keepsShadow)
-      SteadyChecks(*function, spec, lines != byFunction.end() ? lines->second : none, facts,
-                   runtime)
-          .add(keepsShadow);
-  }
-  return keepsShadow;
+bool checksMemory(const spec::Spec& spec) {
+  return llvm::any_of(spec.hardening.steady, [](const spec::Steady& steady) {
+    return llvm::is_contained(steady.names, spec::kAllMemory);
+  });
 }
 
-void startShadow(ProbeBuilder& builder, Runtime& runtime) {
+} // namespace
+
+void harden(llvm::Module& module, const spec::Spec& spec, ModuleFacts& facts, Runtime& runtime) {
+  if (!spec.hardening.redundant && spec.hardening.steady.empty()) return;
+  std::map<std::string, SteadyChecks::Lines> byFunction;
+  SteadyChecks::Lines ofGlobals;
+  for (const spec::Steady& steady : spec.hardening.steady) {
+    for (const std::string& name : steady.names) {
+      if (steady.function == spec::kEveryFunction)
+        ofGlobals.emplace(std::string(spec::kGlobalMark) + name, &steady);
+      else
+        byFunction[spec::currentName(spec, steady.function)].emplace(name, &steady);
+    }
+  }
+  SteadyGlobals globals = steadyGlobalsOf(module);
+  globals.remove_if([&](const auto& global) {
+    return !ofGlobals.contains(std::string(spec::kGlobalMark) + global.second);
+  });
+  const bool keepsShadow = checksMemory(spec);
+  for (Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
+    if (function->isDeclaration() || resolvesSymbol(*function) || obstacleIn(*function)) continue;
+    SteadyChecks::Lines lines;
+    if (isWanted(*function, facts)) {
+      if (spec.hardening.redundant) keepChecks(*function);
+      lines = byFunction[facts.names.nameOf(*function->getSubprogram())];
+    }
+    if (lines.empty() && globals.empty() && !keepsShadow) continue;
+    lines.insert(ofGlobals.begin(), ofGlobals.end());
+    SteadyChecks(*function, spec, lines, facts, runtime).add(keepsShadow, globals);
+  }
+}
+
+void startHardening(ProbeBuilder& builder, const spec::Spec& spec, Runtime& runtime) {
   // A larger one that starts empty is a buffer, which may never be touched.
   constexpr std::uint64_t kLargestEmptyGlobal = 4096;
+  if (spec.hardening.steady.empty()) return;
+  for (llvm::GlobalVariable& global : builder.GetInsertBlock()->getModule()->globals())
+    startCopyOf(builder, global);
+  if (!checksMemory(spec)) return;
   runtime.call(builder, "start_shadowing", {});
   for (llvm::GlobalVariable& global : builder.GetInsertBlock()->getModule()->globals()) {
     if (global.isDeclarationForLinker() || global.isConstant() || global.isThreadLocal() ||

@@ -7,11 +7,10 @@
 
 namespace tacit::instrument {
 
-/// For when the module's other checks are in. Says whether the module now writes to the shadow of
-/// memory, which must then be started.
-bool harden(llvm::Module& module, const spec::Spec& spec, ModuleFacts& facts, Runtime& runtime);
+/// For when the module's other checks are in.
+void harden(llvm::Module& module, const spec::Spec& spec, ModuleFacts& facts, Runtime& runtime);
 
-/// Writes the code that makes the shadow, and puts the module's globals in it as they start.
-void startShadow(ProbeBuilder& builder, Runtime& runtime);
+/// Writes the code that must run before any of that: it copies the globals as they start.
+void startHardening(ProbeBuilder& builder, const spec::Spec& spec, Runtime& runtime);
 
 } // namespace tacit::instrument

@@ -10,6 +10,11 @@ namespace tacit::spec {
 /// globals, arrays and records that it reads.
 inline constexpr std::string_view kAllMemory = "*";
 
+/// In place of the function, it says that the line names globals.
+inline constexpr std::string_view kEveryFunction = "*";
+/// Before the name of a global, where that is listed among the names of a function.
+inline constexpr std::string_view kGlobalMark = "::";
+
 /// What follows the word `steady`.
 Steady readSteady(Cursor& in);
 std::string steadyText(const Steady& steady);

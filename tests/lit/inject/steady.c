@@ -1,0 +1,55 @@
+// An optimised build notices a bit that changes behind its back, and nothing that the C library
+// rightly writes. The bits are flipped by a system call, which the checks know nothing of.
+//
+// RUN: printf 'tacit spec 1\nsteady main: *\nsteady length: *\n' > %t.spec
+// RUN: tacit-cc -O2 --tacit-enforce=%t.spec %s -o %t.exe
+// RUN: %t.exe none < %s | FileCheck %s --check-prefix=CLEAN
+// CLEAN: 17 12 1 ab7 //
+//
+// RUN: not --crash %t.exe field < %s 2>&1 | FileCheck %s -DWHERE=main
+// RUN: not --crash %t.exe printed < %s 2>&1 | FileCheck %s -DWHERE=main
+// RUN: not --crash %t.exe global < %s 2>&1 | FileCheck %s -DWHERE=length
+// CHECK:      tacit: [[WHERE]] broke its contract
+// CHECK-NEXT:   steady [[WHERE]]: *
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+struct box {
+  int count;
+  char name[12];
+};
+
+int limit;
+
+static void flip(const char* wanted, const char* mode, const void* address) {
+  int ends[2];
+  if (strcmp(wanted, mode) != 0 || pipe(ends) != 0) return;
+  const char flipped = (char)(*(const char*)address ^ 4);
+  syscall(SYS_write, ends[1], &flipped, 1);
+  syscall(SYS_read, ends[0], (long)address, 1);
+}
+
+static int length(void) { return limit; }
+
+int main(int argc, char** argv) {
+  struct box* box = malloc(sizeof *box);
+  box->count = 5;
+  sscanf("17", "%d", &box->count);
+  strcpy(box->name, "xyz");
+  snprintf(box->name, sizeof box->name, "ab%d", 7);
+  box = realloc(box, 4096);
+  limit = 10 + argc;
+  char start[3] = "..";
+  char* end = NULL;
+  strtol(box->name + 2, &end, 10);
+  if (fread(start, 1, 2, stdin) != 2) return 1;
+
+  flip("field", argv[1], &box->count);
+  flip("printed", argv[1], &box->name[1]);
+  flip("global", argv[1], &limit);
+  printf("%d %d %d %s %s\n", box->count, length(), *end == '\0', box->name, start);
+  return 0;
+}

@@ -1,0 +1,1 @@
+tacit_unit_test(inject tacit_inject)
