@@ -74,7 +74,7 @@ PointFolder* Accumulator::resolve(std::uint32_t id) {
 GroupFolder* Accumulator::takeShortcuts(std::span<const Word>& rest) {
   constexpr std::size_t kValuesAt = 2;
   constexpr std::size_t kLineWords = 8;
-  constexpr std::size_t kReadAhead = 24 * kLineWords;
+  constexpr std::size_t kReadAhead = 48 * kLineWords;
   auto& copies = copies_;
   std::size_t count = 0;
   GroupFolder* full = nullptr;

@@ -54,6 +54,7 @@ void GroupFolder::fold() {
   const std::size_t count = capacity_ - room_;
   if (count == 0) return;
   Facts& facts = this->facts();
+  const std::size_t rank = facts.hull.rank();
   if (count >= kFewestToScreen) {
     if (capacity_ < kBatchRows) resizeBatch(kBatchRows);
     workshop_->screen.noteBatch(facts, screening_, batch_.data(), count);
@@ -62,9 +63,8 @@ void GroupFolder::fold() {
       workshop_->screen.noteRow(facts, batch_.data() + (row * width_));
   }
   facts.count += count;
-  if (!owner_->polynomials.variables().empty())
-    for (std::size_t row = 0; row < count; ++row)
-      owner_->polynomials.add({batch_.data() + (row * width_), width_}, group_.unfinished);
+  owner_->polynomials.addBatch(batch_.data(), width_, count, group_.unfinished,
+                               facts.hull.rank() == rank);
   room_ = capacity_;
   next_ = batch_.data();
 }

@@ -40,6 +40,19 @@ PolynomialFacts::PolynomialFacts(const model::Point& point) {
   }
 }
 
+void PolynomialFacts::addBatch(const Word* rows, std::size_t width, std::size_t count,
+                               bool unfinished, bool areMixtures) {
+  if (variables_.empty() || (unfinished && needsExit_)) return;
+  // The caller combines floats by their order, and not by their values.
+  const auto isFloat = [](const Variable& variable) { return variable.type.isFloat(); };
+  if (!hasWitnesses() ||
+      (areMixtures && space_ && space_->isLinear() && std::ranges::none_of(variables_, isFloat))) {
+    count_ += count;
+    return;
+  }
+  for (std::size_t row = 0; row < count; ++row) add({rows + (row * width), width}, unfinished);
+}
+
 void PolynomialFacts::observe(std::span<const Word> columns) {
   std::array<Word, kMaxPolynomialVariables> row; // NOLINT(*-member-init): filled as far as read
   for (std::size_t i = 0; i < variables_.size(); ++i) {
@@ -70,9 +83,9 @@ void PolynomialFacts::insert(std::span<const Word> row) {
 
 void PolynomialFacts::keepIfNews(std::span<const Word> row) {
   if (!space_) return;
-  std::array<Modular, kMaxPolynomialVariables> numbers;
-  convert(row, numbers);
-  if (!space_->add(numbers)) return;
+  numbers_.resize(row.size());
+  convert(row, numbers_);
+  if (!space_->add(numbers_)) return;
   witnesses_.insert(witnesses_.end(), row.begin(), row.end());
   if (space_->empty()) exhaust();
 }

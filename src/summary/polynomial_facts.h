@@ -38,6 +38,10 @@ public:
     if (variables_.empty() || (unfinished && needsExit_)) return;
     if (++count_ <= kMaxPolynomialRows && !exhausted_) observe(columns);
   }
+  /// The same for `count` rows of `width` words. `areMixtures` says that each is an affine
+  /// combination of rows that were added before.
+  void addBatch(const wire::Word* rows, std::size_t width, std::size_t count, bool unfinished,
+                bool areMixtures);
   /// Both are of one point.
   void merge(const PolynomialFacts& other);
 
@@ -67,6 +71,8 @@ private:
   std::vector<wire::Word> witnesses_;
   /// The hashes of recent rows.
   std::vector<std::uint64_t> recent_;
+  /// Of the current row.
+  std::vector<Modular> numbers_;
   /// Most points see few rows, so the algebra waits until there are too many to keep.
   std::optional<VanishingSpace> space_;
 };

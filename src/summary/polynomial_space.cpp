@@ -85,6 +85,11 @@ bool VanishingSpace::add(std::span<const Modular> row) {
   return false;
 }
 
+bool VanishingSpace::isLinear() const {
+  return !screen_.empty() &&
+         std::ranges::all_of(screen_, [](const Step& step) { return step.parent == 0; });
+}
+
 bool VanishingSpace::eliminate(std::span<const Modular> row) {
   for (std::size_t i = 1; i < values_.size(); ++i)
     values_[i] = values_[table_->entries[i].parent] * row[table_->entries[i].variable];

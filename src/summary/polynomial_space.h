@@ -53,6 +53,8 @@ public:
   /// How many rows were news: a lower bound on the number of distinct rows.
   std::size_t rank() const { return independent_.size(); }
   bool empty() const { return relations_.empty(); }
+  /// Whether it is known to be spanned by multiples of linear equalities.
+  bool isLinear() const;
   /// The reduced Gröbner basis up to the degree, lowest first. Its multiples span the space.
   std::vector<Polynomial> generators() const;
 

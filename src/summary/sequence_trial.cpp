@@ -13,15 +13,17 @@ using Partner = SequenceCandidate::With;
 
 constexpr Positions kEveryPosition = ~Positions{0};
 
-bool seeksMember(const SequenceCandidate& candidate) {
-  return candidate.with == Partner::Column && !candidate.isSingle();
+auto rangeKeyOf(const SequenceCandidate& c) {
+  return std::tuple(c.sequence, c.from.column, c.from.offset, c.to.column, c.to.offset);
 }
 
-/// Equal for candidates that look at the same positions on the same rows.
-auto rangeKeyOf(const SequenceCandidate& c) {
-  return std::tuple(c.sequence, c.from.column, c.from.offset, c.to.column, c.to.offset,
-                    c.withSequence() ? c.other : model::kNone, c.with == Partner::Successor,
-                    c.with == Partner::Text);
+/// The index of the part that has this key. A new one is made by `make`.
+template <typename Key, typename Part, typename Make>
+std::uint32_t indexOfPart(std::map<Key, std::uint32_t>& known, const Key& key,
+                          std::vector<Part>& parts, const Make& make) {
+  const auto [place, isNew] = known.try_emplace(key, parts.size());
+  if (isNew) parts.push_back(make());
+  return place->second;
 }
 
 auto comparisonKeyOf(const SequenceCandidate& c) {
@@ -47,23 +49,40 @@ std::optional<int> textOrder(const SequenceReading& a, const SequenceReading& b)
 SequenceTrial::SequenceTrial(const model::Point& point, const SequencePlan& plan,
                              std::span<const std::uint16_t> indices)
     : point_(&point), kernels_(&chosenKernels()) {
-  std::vector<std::uint16_t> order(indices.begin(), indices.end());
-  std::ranges::sort(order, {}, [&](std::uint16_t index) {
-    return std::pair(rangeKeyOf(plan.candidates[index]), !seeksMember(plan.candidates[index]));
-  });
-  std::map<decltype(comparisonKeyOf({})), std::uint32_t> known;
-  entries_.reserve(order.size());
-  for (const std::uint16_t index : order) {
+  std::map<decltype(comparisonKeyOf({})), std::uint32_t> comparisons;
+  std::map<decltype(rangeKeyOf({})), std::uint32_t> ranges;
+  std::map<std::tuple<std::uint32_t, std::uint32_t, bool, bool>, std::uint32_t> uses;
+  entries_.reserve(indices.size());
+  for (const std::uint16_t index : indices) {
     const SequenceCandidate& candidate = plan.candidates[index];
-    const auto [place, isNew] = known.try_emplace(comparisonKeyOf(candidate), known.size());
-    if (isNew) comparisons_.push_back({.of = &candidate});
-    const auto first = static_cast<std::uint32_t>(entries_.size());
-    if (ranges_.empty() || rangeKeyOf(*ranges_.back().of) != rangeKeyOf(candidate))
-      ranges_.push_back({.of = &candidate, .endSeekers = first});
-    entries_.push_back({.comparison = place->second, .index = index});
-    ranges_.back().endEntry = first + 1;
-    if (seeksMember(candidate)) ++ranges_.back().endSeekers;
+    const std::uint32_t comparison =
+        indexOfPart(comparisons, comparisonKeyOf(candidate), comparisons_,
+                    [&] { return Comparison{.of = &candidate}; });
+    const std::uint32_t range = indexOfPart(ranges, rangeKeyOf(candidate), ranges_, [&] {
+      return Range{.from = endAt(candidate.from),
+                   .to = endAt(candidate.to),
+                   .sequence = candidate.sequence,
+                   .isWhole = coversWhole(point, candidate),
+                   .ignoresOverrun = point.imported && candidate.isSingle()};
+    });
+    const std::uint32_t other = candidate.withSequence() ? candidate.other : candidate.sequence;
+    const bool leads = candidate.with == Partner::Successor;
+    const bool isText = candidate.with == Partner::Text;
+    const std::uint32_t use = indexOfPart(uses, {range, other, leads, isText}, uses_, [&] {
+      return Use{range, other, static_cast<std::uint8_t>(leads), static_cast<std::uint8_t>(isText)};
+    });
+    const bool seeks = candidate.with == Partner::Column && !candidate.isSingle();
+    if (seeks) seekers_.push_back(static_cast<std::uint32_t>(entries_.size()));
+    entries_.push_back({.comparison = comparison, .use = use, .index = index, .seeks = seeks});
   }
+}
+
+SequenceTrial::End SequenceTrial::endAt(const IndexBound& bound) {
+  const auto index = static_cast<std::uint32_t>(
+      std::ranges::find(indices_, bound.column, &Index::column) - indices_.begin());
+  if (index == indices_.size())
+    indices_.push_back({bound.column, point_->columns[bound.column].type.isSigned});
+  return {index, bound.offset};
 }
 
 SequenceTrial::Orders SequenceTrial::compareWithValue(const SequenceReading& own, Int value) const {
@@ -132,75 +151,79 @@ void SequenceTrial::update(Comparison& comparison, const SequenceRow& row) const
   }
 }
 
-/// Also notes what holds of all the range's candidates.
-Positions SequenceTrial::positionsOf(Range& range, const SequenceRow& row) const {
-  const SequenceCandidate& candidate = *range.of;
-  if (row.present[candidate.sequence] == 0 ||
-      (candidate.withSequence() && row.present[candidate.other] == 0))
-    return 0;
-  const SequenceReading& own = row.readings[candidate.sequence];
-  const auto position = [&](const IndexBound& bound) -> Int {
-    if (bound.column == model::kNone) return bound.offset;
-    return point_->columns[bound.column].type.decode(row.fixed[bound.column]) + bound.offset;
-  };
-  const Int from = position(candidate.from);
-  const Int to = position(candidate.to);
-  const bool overruns = from < to && (from < 0 || to > static_cast<Int>(own.length()));
-  // A trace has nothing there, but a program has memory that a check would read.
-  if (overruns && point_->imported && candidate.isSingle()) return 0;
-  range.isTried = true;
-  if (overruns || own.hasNan()) {
-    range.seen = Outcomes::kDead;
-    return 0;
+inline void SequenceTrial::locate(Range& range, const SequenceRow& row) const {
+  const SequenceReading& own = row.readings[range.sequence];
+  range.isTried = row.present[range.sequence];
+  range.falsifies = own.hasNan() ? 1 : 0;
+  range.positions = firstPositions(own.length());
+  if (range.isWhole) return;
+  const std::int64_t from = indices_[range.from.index].value + range.from.offset;
+  const std::int64_t to = indices_[range.to.index].value + range.to.offset;
+  // Whether a range is empty is hard to foresee, so that takes no branch.
+  const auto ifFilled = static_cast<Positions>((from - to) >> 63U);
+  const auto room = static_cast<Positions>(from | (static_cast<std::int64_t>(own.length()) - to));
+  if ((room & ifFilled) >> 63U != 0) [[unlikely]] {
+    range.falsifies = 1;
+    if (range.ignoresOverrun) range.isTried = 0;
   }
-  Positions positions = from < to ? firstPositions(static_cast<std::size_t>(to - from))
-                                        << static_cast<unsigned>(from)
-                                  : 0;
-  if (candidate.with == Partner::Successor) positions &= positions >> 1U;
-  if (candidate.with == Partner::Text) positions = 1;
-  if (positions == 0) range.seen |= Outcomes::kMissing;
-  return positions;
+  range.positions = ifFilled & ((kEveryPosition >> (static_cast<Word>(from - to) % 64))
+                                << (static_cast<Word>(from) % 64));
 }
 
 void SequenceTrial::add(const SequenceRow& row) {
+  constexpr std::int64_t kFar = std::int64_t{1} << 61U;
+  for (Index& index : std::span(indices_).subspan(1)) {
+    const auto value = static_cast<std::int64_t>(row.fixed[index.column]);
+    index.value = value < 0 && !index.isSigned ? kFar : std::clamp(value, -kFar, kFar);
+  }
   for (Comparison& comparison : comparisons_)
     if (row.present[comparison.of->sequence] != 0) update(comparison, row);
-  std::uint32_t next = 0;
-  for (Range& range : ranges_) {
-    const std::uint32_t first = std::exchange(next, range.endEntry);
-    const Positions positions = positionsOf(range, row);
-    if (positions == 0) continue;
-    ++range.support;
-    for (Entry& entry : std::span(entries_).first(next).subspan(first)) {
-      const Orders now = comparisons_[entry.comparison].orders;
-      entry.orders.less |= now.less & positions;
-      entry.orders.equal |= now.equal & positions;
-      entry.orders.greater |= now.greater & positions;
-      entry.orders.falsified |= now.falsified & positions;
-    }
-    for (std::uint32_t i = range.endSeekers; i-- > first;)
-      if ((comparisons_[entries_[i].comparison].orders.equal & positions) == 0)
-        std::swap(entries_[i], entries_[--range.endSeekers]);
+  for (Range& range : ranges_) locate(range, row);
+
+  const std::span<const Comparison> comparisons = comparisons_;
+  const std::span<const Range> ranges = ranges_;
+  const std::span<Use> uses = uses_;
+  const std::span<const std::uint8_t> present = row.present;
+  for (Use& use : uses) {
+    const Range& range = ranges[use.range];
+    const Word isTried = range.isTried & present[use.other];
+    if ((isTried & range.falsifies) != 0) [[unlikely]]
+      use.isFalsified = true;
+    const Positions positions = (range.positions & (range.positions >> use.lead)) | use.least;
+    use.positions = positions & (0 - isTried);
+    use.tries += isTried;
+    use.emptyTries += isTried & Word{positions == 0};
   }
+  for (Entry& entry : entries_) {
+    const Orders now = comparisons[entry.comparison].orders;
+    const Positions positions = uses[entry.use].positions;
+    entry.orders.less |= now.less & positions;
+    entry.orders.equal |= now.equal & positions;
+    entry.orders.greater |= now.greater & positions;
+    entry.orders.falsified |= now.falsified & positions;
+  }
+  std::erase_if(seekers_, [&](std::uint32_t seeker) {
+    Entry& entry = entries_[seeker];
+    const Positions positions = uses[entry.use].positions;
+    entry.seeks = (comparisons[entry.comparison].orders.equal & positions) != 0 || positions == 0;
+    return !entry.seeks;
+  });
 }
 
 std::vector<std::uint16_t> SequenceTrial::report(std::span<Outcomes> outcomes) {
   std::vector<std::uint16_t> alive;
-  std::uint32_t at = 0;
-  for (Range& range : ranges_) {
-    const std::uint64_t support = std::exchange(range.support, 0);
-    for (; at < range.endEntry; ++at) {
-      const auto& [orders, comparison, index] = entries_[at];
-      unsigned seen = range.seen;
-      if (orders.less != 0) seen |= Outcomes::kLess;
-      if (orders.equal != 0) seen |= Outcomes::kEqual;
-      if (orders.greater != 0) seen |= Outcomes::kGreater;
-      if (orders.falsified != 0) seen |= Outcomes::kDead;
-      if (range.isTried && at >= range.endSeekers) seen |= Outcomes::kMissing;
-      outcomes[index].merge({seen, support});
-      if (!outcomes[index].dead()) alive.push_back(index);
-    }
+  for (const Entry& entry : entries_) {
+    const Use& use = uses_[entry.use];
+    unsigned seen = 0;
+    if (entry.orders.less != 0) seen |= Outcomes::kLess;
+    if (entry.orders.equal != 0) seen |= Outcomes::kEqual;
+    if (entry.orders.greater != 0) seen |= Outcomes::kGreater;
+    if (entry.orders.falsified != 0 || use.isFalsified) seen |= Outcomes::kDead;
+    if (use.emptyTries != 0 || (use.tries != 0 && !entry.seeks)) seen |= Outcomes::kMissing;
+    outcomes[entry.index].merge({seen, use.tries - use.emptyTries});
+    if (!outcomes[entry.index].dead()) alive.push_back(entry.index);
   }
+  for (Use& use : uses_) use.tries = use.emptyTries = 0;
   return alive;
 }
 

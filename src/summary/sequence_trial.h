@@ -46,37 +46,77 @@ private:
     Word partner = 0;
   };
 
-  /// Its entries follow those of the range before.
+  /// A position: `indices_[index].value + offset`.
+  struct End {
+    std::uint32_t index = 0;
+    std::int32_t offset = 0;
+  };
+
   struct Range {
-    const SequenceCandidate* of = nullptr;
-    std::uint32_t endEntry = 0;
-    /// The end of its entries that have found an equal element on every row. They come first.
-    std::uint32_t endSeekers = 0;
-    std::uint64_t support = 0;
-    /// What each of its candidates has seen.
-    unsigned seen = 0;
-    bool isTried = false;
+    End from;
+    End to;
+    std::uint32_t sequence = 0;
+    bool isWhole = false;
+    /// A trace has nothing beyond the end, but a program has memory that a check would read.
+    bool ignoresOverrun = false;
+    /// On the current row: 1 or 0 for whether it can be tried, and whether it falsifies.
+    std::uint8_t isTried = 0;
+    std::uint8_t falsifies = 0;
+    Positions positions = 0;
+  };
+
+  /// A range as some candidates use it: on the same rows, and at the same positions.
+  struct Use {
+    std::uint32_t range = 0;
+    /// The sequence that they compare with, or their own.
+    std::uint32_t other = 0;
+    /// How far each position's partner is ahead of it within the range.
+    std::uint8_t lead = 0;
+    /// 1 for whole texts, which have an order even if they are empty.
+    std::uint8_t least = 0;
+    bool isFalsified = false;
+    /// Since the last report.
+    std::uint64_t tries = 0;
+    std::uint64_t emptyTries = 0;
+    /// On the current row.
+    Positions positions = 0;
+  };
+
+  struct Index {
+    model::ColumnId column = model::kNone;
+    bool isSigned = false;
+    /// On the current row, held far enough from overflow.
+    std::int64_t value = 0;
   };
 
   struct Entry {
     Orders orders;
     std::uint32_t comparison = 0;
+    std::uint32_t use = 0;
     std::uint16_t index = 0;
+    /// Whether it looks for an equal element, and has found one on every row.
+    bool seeks = false;
   };
 
+  End endAt(const IndexBound& bound);
   void update(Comparison& comparison, const SequenceRow& row) const;
   Orders compareWithValue(const SequenceReading& own, Int value) const;
   Orders compareAligned(const SequenceReading& own, const SequenceReading& other, std::size_t shift,
                         std::size_t length) const;
   Orders compareWithSequence(SequenceCandidate::With with, const SequenceReading& own,
                              const SequenceReading& other) const;
-  Positions positionsOf(Range& range, const SequenceRow& row) const;
+  void locate(Range& range, const SequenceRow& row) const;
 
   const model::Point* point_;
   const Kernels* kernels_;
   std::vector<Comparison> comparisons_;
   std::vector<Range> ranges_;
+  std::vector<Use> uses_;
   std::vector<Entry> entries_;
+  /// The entries that seek.
+  std::vector<std::uint32_t> seekers_;
+  /// The first stands for no column, and is zero.
+  std::vector<Index> indices_ = {Index{}};
 };
 
 } // namespace tacit::summary

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "summary/polynomial_facts.h"
+#include "unit/summary/invented_rows.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -174,6 +175,30 @@ TEST(Polynomials, RefusesStoredBytesThatEndEarly) {
     ByteReader reader(std::string_view(writer.bytes()).substr(0, size));
     EXPECT_THROW(PolynomialFacts::decode(reader, point), Error);
   }
+}
+
+TEST(Polynomials, PassOverMixturesOnlyWhileEveryEqualityIsLinear) {
+  using invented::column;
+  model::Point point = invented::pointWith({column("x"), column("y"), column("z")});
+  point.polynomialColumns = {0, 1, 2};
+  const auto equalitiesOf = [&](const auto& rowAt) {
+    invented::Rows rows;
+    for (wire::Word i = 0; i < 4000; ++i) rows.push_back(invented::rowOf(0, rowAt(i)));
+    const Summaries summaries = invented::fold(invented::moduleOf({point}), rows);
+    const PolynomialFacts& facts = summaries.begin()->second.polynomials;
+    EXPECT_EQ(facts.count(), rows.size());
+    VanishingSpace space(3, 2);
+    for (const std::vector<Modular>& witness : facts.witnesses()) space.add(witness);
+    return facts.witnesses().empty() ? 0 : space.generators().size();
+  };
+  const auto late = [](wire::Word i) { return i == 3000 ? 1U : 0U; };
+  const auto noise = [](wire::Word i) { return mixHash(i, 1) % 1000; };
+  using Row = invented::Row;
+  EXPECT_EQ(equalitiesOf([&](wire::Word i) { return Row{0, i, i * i, i + 1}; }), 2U);
+  EXPECT_EQ(equalitiesOf([&](wire::Word i) { return Row{0, i, (i * i) + late(i), i + 1}; }), 1U);
+  EXPECT_EQ(equalitiesOf([&](wire::Word i) { return Row{0, i, noise(i), i + 1}; }), 1U);
+  // All that is left are the products of the equality with what holds of the one odd row.
+  EXPECT_EQ(equalitiesOf([&](wire::Word i) { return Row{0, i, noise(i), i + late(i)}; }), 3U);
 }
 
 } // namespace

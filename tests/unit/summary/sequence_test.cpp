@@ -140,6 +140,128 @@ RC_GTEST_PROP(Sequences, AgreeWithComparingEveryElement, (std::uint32_t seed)) {
   RC_ASSERT(ArrayLoop().prefixAgainstValue(rows).seen == seen);
 }
 
+/// A loop over two sequences of any types, with an index and a value.
+class TwoSequences {
+public:
+  explicit TwoSequences(std::uint32_t seed) : random_(seed) {
+    point_.columns = {
+        {.comparability = 0}, {.comparability = 0}, {.comparability = 0}, {.comparability = 1}};
+    const bool areTexts = random_() % 4 == 0;
+    for (const model::ColumnId length : {0U, 1U}) {
+      const auto width = static_cast<std::uint8_t>(areTexts ? 1 : 1U << (random_() % 4));
+      point_.sequences.push_back(
+          {.kind = areTexts ? model::Sequence::Kind::String : model::Sequence::Kind::Array,
+           .length = length,
+           .element = {.bits = static_cast<std::uint8_t>(8 * width),
+                       .isSigned = random_() % 2 == 0},
+           .width = width,
+           .elementComparability = 1,
+           .indexComparability = 0});
+    }
+  }
+
+  const model::Point& point() const { return point_; }
+
+  /// Makes up the next row, which often keeps a sequence of the last.
+  std::vector<wire::Word> next() {
+    for (std::size_t i = 0; i < 2; ++i)
+      if (random_() % 2 == 0) invent(i);
+    fixed_ = {Int{elements_[0].size()}, Int{elements_[1].size()},
+              Int{random_() % (elements_[0].size() + 2)}, Int{random_() % 4} - 1};
+    std::vector<wire::Word> words(fixed_.begin(), fixed_.end());
+    for (std::size_t i = 0; i < 2; ++i) {
+      const std::size_t width = point_.sequences[i].width;
+      const std::size_t start = words.size();
+      if (isPresent(i)) words.resize(start + (((elements_[i].size() * width) + 7) / 8));
+      for (std::size_t k = 0; isPresent(i) && k < elements_[i].size(); ++k)
+        std::memcpy(reinterpret_cast<char*>(&words[start]) + (k * width), &elements_[i][k], width);
+    }
+    return words;
+  }
+
+  /// How the candidate comes out on that row, by its definition.
+  Outcomes outcomesOf(const SequenceCandidate& c) const {
+    if (!isPresent(c.sequence) || (c.withSequence() && !isPresent(c.other))) return {};
+    if (c.with == With::Text) return textOutcomes();
+    const std::vector<Int>& a = elements_[c.sequence];
+    const Int from = positionOf(c.from);
+    const Int to = positionOf(c.to);
+    if (from < to && (from < 0 || to > Int{a.size()})) return {Outcomes::kDead};
+    Outcomes outcomes;
+    for (Int k = from; k < (c.with == With::Successor ? to - 1 : to); ++k) {
+      const std::optional<Int> partner = partnerOf(c, static_cast<std::size_t>(k));
+      if (!partner) return {Outcomes::kDead};
+      outcomes = {outcomes.seen | orderOf(a[static_cast<std::size_t>(k)], *partner), 1};
+    }
+    if (c.with != With::Column || c.isSingle() || (outcomes.seen & Outcomes::kEqual) == 0)
+      outcomes.seen |= Outcomes::kMissing;
+    return outcomes;
+  }
+
+private:
+  template <typename Value>
+  static unsigned orderOf(const Value& a, const Value& b) {
+    return a == b ? Outcomes::kEqual : a < b ? Outcomes::kLess : Outcomes::kGreater;
+  }
+
+  bool isPresent(std::size_t i) const { return elements_[i].size() <= wire::kMaxSequenceLength; }
+  Int positionOf(IndexBound bound) const {
+    return (bound.column == model::kNone ? 0 : fixed_[bound.column]) + bound.offset;
+  }
+
+  void invent(std::size_t i) {
+    const model::Type& type = point_.sequences[i].element;
+    const std::array<Int, 6> values = {1, 2, 1, type.highest(), type.lowest(), 0};
+    const std::size_t kinds = 1 + (random_() % values.size());
+    elements_[i].resize(random_() % 4 == 0 ? 62 + (random_() % 4) : random_() % 4);
+    for (Int& element : elements_[i]) element = values[random_() % kinds];
+  }
+
+  std::optional<Int> partnerOf(const SequenceCandidate& c, std::size_t k) const {
+    const std::vector<Int>& a = elements_[c.sequence];
+    if (c.with == With::Constant) return c.constant.value();
+    if (c.with == With::Column) return fixed_[c.other];
+    if (c.with == With::Successor) return a[k + 1];
+    const std::vector<Int>& b = elements_[c.other];
+    const std::size_t at = c.with == With::Same ? k
+                           : c.with == With::End
+                               ? k + b.size() - a.size()
+                               : (c.with == With::ReversedHead ? a : b).size() - 1 - k;
+    return at < b.size() ? std::optional(b[at]) : std::nullopt;
+  }
+
+  /// Of the second sequence against the first.
+  Outcomes textOutcomes() const {
+    std::array<std::vector<unsigned char>, 2> texts;
+    for (std::size_t i = 0; i < 2; ++i) {
+      texts[i].assign(elements_[i].begin(), elements_[i].end());
+      if (std::ranges::count(texts[i], 0) != 0) return {Outcomes::kDead};
+    }
+    return {orderOf(texts[1], texts[0]) | Outcomes::kMissing, 1};
+  }
+
+  std::mt19937 random_;
+  model::Point point_{.kind = model::Point::Kind::Loop, .fixedColumns = 4};
+  std::array<std::vector<Int>, 2> elements_;
+  std::array<Int, 4> fixed_ = {};
+};
+
+RC_GTEST_PROP(Sequences, EveryCandidateAgreesWithItsDefinition, (std::uint32_t seed)) {
+  TwoSequences loop(seed);
+  const SequencePlan plan(loop.point());
+  const wire::Word key = 0;
+  SequenceObserver observer(loop.point(), plan, {&key, 1});
+  std::vector<Outcomes> expected(plan.candidates.size());
+  for (std::uint32_t row = 0; row <= (seed % 8 == 0 ? 80 : seed % 4); ++row) {
+    RC_ASSERT(observer.add(loop.next()));
+    for (std::size_t i = 0; i < expected.size(); ++i)
+      expected[i].merge(loop.outcomesOf(plan.candidates[i]));
+  }
+  std::vector<Outcomes> found = observer.facts().cases[0];
+  found.resize(expected.size());
+  RC_ASSERT(found == expected);
+}
+
 RC_GTEST_PROP(Sequences, CountRepeatedRowsAsIfEachWereTested, (std::uint32_t seed)) {
   const ArrayLoop loop;
   const auto kinds = randomArrayRows(seed);
