@@ -58,10 +58,50 @@ void noteFree(const void* block, std::uint64_t bytes) {
   process.arena->freed[lane.slot][lane.frees++ % wire::kFreedBlocks] = freed;
 }
 
+/// Addresses that none of the first lane's frees from `first` to `end` has touched.
+struct Gap {
+  std::uintptr_t start;
+  std::uintptr_t bytes;
+  std::uint64_t first;
+  std::uint64_t end;
+};
+
+/// Few, because a library that is loaded late has little room for thread-local data.
+constinit thread_local std::array<Gap, 3> gaps{};
+constinit thread_local std::uint8_t oldestGap = 0;
+
+/// The widest round `address`, which is empty if that was freed.
+Gap findGap(const Lane& lane, std::uint64_t first, std::uintptr_t address) {
+  std::uintptr_t start = 0;
+  std::uintptr_t end = UINTPTR_MAX;
+  for (std::uint64_t at = lane.frees; at-- != first;) {
+    const wire::FreedBlock block = process.arena->freed[lane.slot][at % wire::kFreedBlocks];
+    if (address - block.start < block.bytes) return {};
+    if (block.start > address)
+      end = std::min(end, block.start);
+    else
+      start = std::max(start, block.start + block.bytes);
+  }
+  return {start, end - start, first, lane.frees};
+}
+
+/// One large free marks every area, and a long call would then search on every iteration.
+bool isInGap(Lane& lane, std::uint64_t first, std::uintptr_t address) {
+  if (&lane != lanes.data()) return findGap(lane, first, address).bytes != 0;
+  const LaneUse use(lane, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
+  for (const Gap& gap : gaps)
+    if (address - gap.start < gap.bytes && gap.first <= first && gap.end == lane.frees) return true;
+  const Gap gap = findGap(lane, first, address);
+  if (gap.bytes == 0) return false;
+  gaps[oldestGap] = gap;
+  oldestGap = (oldestGap + 1) % gaps.size();
+  return true;
+}
+
 } // namespace
 
 bool freedSince(const Frame& frame, std::uintptr_t address) {
-  const Lane& lane = runningLane();
+  Lane& lane = runningLane();
   // What lies just above the call on its stack belongs to its callers.
   if (lane.frees - frame.freesAtEntry > wire::kFreedBlocks)
     return process.usesFibers || address - frame.stack > (std::uintptr_t{64} << 10U);
@@ -70,12 +110,7 @@ bool freedSince(const Frame& frame, std::uintptr_t address) {
       process.arena->latestFrees[lane.slot][address / kAreaBytes % wire::kFreedAreas];
   if (latest - static_cast<std::uint32_t>(frame.freesAtEntry) >= lane.frees - frame.freesAtEntry)
     return false;
-  const auto& freed = process.arena->freed[lane.slot];
-  for (std::uint64_t at = frame.freesAtEntry; at != lane.frees; ++at) {
-    const wire::FreedBlock& block = freed[at % wire::kFreedBlocks];
-    if (address - block.start < block.bytes) return true;
-  }
-  return false;
+  return !isInGap(lane, frame.freesAtEntry, address);
 }
 
 } // namespace tacit::runtime

@@ -60,6 +60,14 @@ bool slotIsIntact(const Lane& lane) {
   return false;
 }
 
+/// A fault on a write maps one page, but one on a read maps all the neighbours that earlier runs
+/// left in memory. That matters to a short run.
+void mapInBulk(const wire::Segment& segment) {
+  constexpr std::size_t kWordsMappedTogether = (std::size_t{64} << 10U) / sizeof(Word);
+  for (std::size_t at = 0; at < segment.size(); at += kWordsMappedTogether)
+    __atomic_load_n(static_cast<const volatile Word*>(&segment[at]), __ATOMIC_RELAXED);
+}
+
 /// Safe to start again if a signal handler jumps out of the wait.
 bool nextSegment(Lane& lane) {
   if (!attach(lane)) return false;
@@ -77,6 +85,7 @@ bool nextSegment(Lane& lane) {
     if (lane.filled - drained < wire::kSegments) break;
     if (!awaitCollector(slot.drained, drained)) return false;
   }
+  if (lane.filled < wire::kSegments) mapInBulk(process.arena->rings[lane.slot][lane.filled]);
   lane.segment = process.arena->rings[lane.slot][lane.filled % wire::kSegments].data();
   lane.sharedUsedWords = &slot.usedWords[lane.filled % wire::kSegments];
   lane.usedWords = 0;
