@@ -4,6 +4,7 @@
 #include "cli/run_accounts.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tacit::cli {
 namespace {
@@ -11,6 +12,8 @@ namespace {
 // After a save every group starts afresh and is slow for a while, so saves grow further apart.
 constexpr std::chrono::seconds kFirstPause(2);
 constexpr std::chrono::seconds kLongestPause(32);
+/// While no run ends for this long, the tests take the time and a fresh start costs little.
+constexpr std::chrono::milliseconds kLull(150);
 /// Saving takes at most one part in this many of the time.
 constexpr int kTimeToSaveRatio = 30;
 
@@ -139,11 +142,15 @@ void Learner::end(const collect::Run& run, const collect::RunResult& result,
 void Learner::progress(const collect::Progress& progress) {
   line_.update(progress);
   const Clock::time_point start = Clock::now();
-  if (start < nextSave_ || !lesson_.hasRows || progress.finished == progress.total) return;
+  if (std::exchange(runsEnded_, progress.finished) != progress.finished) lastEnd_ = start;
+  if (!lesson_.hasRows || runsEnded_ == runsSaved_ || runsEnded_ == progress.total) return;
+  if (start < earliestSave_ || (start < nextSave_ && start - lastEnd_ < kLull)) return;
   save();
+  runsSaved_ = runsEnded_;
   const Clock::time_point now = Clock::now();
-  pause_ = std::min<Clock::duration>(2 * pause_, kLongestPause);
-  nextSave_ = now + std::max(pause_, kTimeToSaveRatio * (now - start));
+  if (start >= nextSave_) pause_ = std::min<Clock::duration>(2 * pause_, kLongestPause);
+  nextSave_ = now + pause_;
+  earliestSave_ = now + (kTimeToSaveRatio * (now - start));
 }
 
 void Learner::count(const summary::Recording& recording) {

@@ -79,6 +79,10 @@ private:
   Lesson lesson_;
   Clock::duration pause_;
   Clock::time_point nextSave_;
+  Clock::time_point earliestSave_;
+  Clock::time_point lastEnd_;
+  std::size_t runsEnded_ = 0;
+  std::size_t runsSaved_ = 0;
 
   /// Guards the two lists.
   std::mutex mutex_;

@@ -45,6 +45,22 @@ class Interruption(SystemTest):
         self.call(*learn)
         self.assertEqual(self.steps_recorded(), recorded + 3 * CALLS)
 
+    def test_killed_during_a_slow_run_keeps_every_run_before_it(self) -> None:
+        lines = ["./counter 1", "./counter 20", "./counter 300", "./counter 4000 waiting"]
+        runs = self.write_lines("runs.txt", lines)
+        learner = self.start("tacit", "learn", "-j", "1", "--each", runs)
+        self.addCleanup(self.end_waiting_program)
+        self.call("sh", "-c", "until test -s waiting && ls .tacit/*.shard; do sleep 0.02; done")
+        deadline = time.monotonic() + PATIENCE
+        while self.steps_recorded() < 321 and time.monotonic() < deadline:
+            time.sleep(0.05)
+        learner.kill()
+        learner.wait(PATIENCE)
+        self.assertEqual(self.steps_recorded(), 321)
+
+    def end_waiting_program(self) -> None:
+        os.kill(int((self.folder / "waiting").read_text()), signal.SIGKILL)
+
     def test_ctrl_c_keeps_the_runs_that_finished(self) -> None:
         lines = ["./counter 10", "./counter 20", "./counter 400 waiting", "./counter 5000"]
         runs = self.write_lines("runs.txt", lines)

@@ -1,6 +1,7 @@
-// Usage: counter CALLS [MARK]. Calls `step` that often. With MARK, then makes that file and waits.
-// It holds a shared lock on the file `running` for as long as it lives.
+// Usage: counter CALLS [MARK]. Calls `step` that often. With MARK, then puts its id there and
+// waits. It holds a shared lock on the file `running` for as long as it lives.
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -13,7 +14,7 @@ int main(int argc, char** argv) {
   flock(open("running", O_CREAT | O_RDONLY, 0600), LOCK_SH);
   for (int i = atoi(argv[1]); i > 0; i--) sink = step(i);
   if (argc > 2) {
-    close(creat(argv[2], 0600));
+    dprintf(creat(argv[2], 0600), "%d", getpid());
     sleep(600);
   }
   return 0;
