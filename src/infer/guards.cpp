@@ -264,7 +264,14 @@ Expr GuardFinder::render(std::span<const Term> terms) const {
 
 void GuardFinder::addGuards(std::vector<Term> terms, Vocabulary vocabulary,
                             const GuardRequest& request, std::vector<Guard>& guards) {
-  polish(terms, request.harmless);
+  // A route that parts from a contrary one only by how a loop ends has the same conditions.
+  IndexSet harmless;
+  for (const std::size_t route : request.harmless.list()) {
+    IndexSet reach;
+    for (const Literal& literal : point_[route].literals) reach |= excludedBy(literal);
+    if (request.against.within(reach)) harmless.insert(route);
+  }
+  polish(terms, harmless);
   std::size_t conditions = 0;
   for (const Term& term : terms) conditions += term.cube.literals().size();
   const std::size_t joined = conditions > kMostConditionsJoined ? 1 : terms.size();
