@@ -14,7 +14,8 @@ static void exercise_scalars(void) {
   distance(a, b);
   median(a, b, between(-200, 200));
   to_inches((enum unit)between(INCH, YARD), a);
-  saturating_add(2U * (unsigned)rand(), 2U * (unsigned)rand() + (unsigned)between(0, 1));
+  saturating_add(2U * (unsigned)rand() + (unsigned)between(0, 1),
+                 2U * (unsigned)rand() + (unsigned)between(0, 1));
   percent(a);
   order(&a, &b);
   struct account account = {between(0, 100)};
@@ -28,10 +29,10 @@ static void exercise_loops(void) {
   int items[LONGEST];
   int others[LONGEST];
   for (int i = 0; i < LONGEST; i++) {
-    items[i] = between(-20, 20);
-    others[i] = between(-20, 20);
+    items[i] = between(-500, 500);
+    others[i] = between(-500, 500);
   }
-  find(items, between(0, LONGEST), between(-20, 20));
+  find(items, between(0, LONGEST), items[between(0, LONGEST - 1)]);
   largest(items, between(1, LONGEST));
   copy(others, items, between(0, LONGEST));
   fill(items, between(0, LONGEST), between(-99, 99));

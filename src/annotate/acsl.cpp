@@ -46,6 +46,34 @@ std::string implication(const AcslTerm& guard, const AcslTerm& claim) {
   return guard.at(AcslTerm::Or) + " ==> " + claim.at(AcslTerm::Or);
 }
 
+void trustInvariants(const Function& function, std::span<const Duty> duties,
+                     Footprints& footprints) {
+  for (const Duty& duty : duties)
+    if (duty.role == Role::Invariant && !duty.when &&
+        function.body.loops[duty.ordinal - 1].obstacle.empty())
+      footprints.trust(function, function.body.loops[duty.ordinal - 1], duty.holds);
+}
+
+/// The spec leaves out the cast of a sum that never wrapped in the runs. An unsigned one may, and
+/// no proof could go through without saying so.
+Expr withWrapping(const AcslScope& exit, const Expr& claim) {
+  const auto mayWrap = [](const Expr& value) {
+    return value.is(Op::Add) || value.is(Op::Sub) || value.is(Op::Mul) || value.is(Op::Shl);
+  };
+  if (!claim.is(Op::Eq) || !mayWrap(claim[1]) || claim[0].is(Op::String) ||
+      claim[1].contains(model::returned()))
+    return claim;
+  const AcslTerm output = AcslTranslator(exit).place(claim[0]);
+  const bool isParameter =
+      claim[0].is(Op::Name) &&
+      std::ranges::count(exit.variables, claim[0].text(), &Variable::name) != 0;
+  if (output.sort != AcslTerm::Sort::Object || !output.type->is(SourceType::Kind::Integer) ||
+      output.type->isSigned || output.type->isBool || isParameter)
+    return claim;
+  return claim.withOperands(
+      {claim[0], model::cast(model::integerTypeName(output.type->size * 8, false), claim[1])});
+}
+
 class AcslWriter {
 public:
   AcslWriter(const Outline& outline, Footprints& footprints, AnnotatedFile& file)
@@ -103,7 +131,8 @@ private:
                       std::span<const Duty> all, std::vector<Behaviour>& behaviours) {
     const bool isPrecondition = duty.role == Role::Requires;
     AcslTranslator translator(isPrecondition ? entry : exit);
-    const AcslTerm claim = translator.predicate(duty.holds);
+    const AcslTerm claim = translator.predicate(
+        isPrecondition || !duty.isLearned ? duty.holds : withWrapping(exit, duty.holds));
     std::string assumes;
     std::string clause = claim.code;
     if (const auto object = objectOfType(entry.function, duty);
@@ -115,7 +144,8 @@ private:
       assumes = AcslTranslator(entry).predicate(*duty.when).code;
 
     auto behaviour = std::ranges::find(behaviours, assumes, &Behaviour::assumes);
-    if (behaviour == behaviours.end()) behaviour = behaviours.insert(behaviour, {.assumes = assumes});
+    if (behaviour == behaviours.end())
+      behaviour = behaviours.insert(behaviour, {.assumes = assumes});
     addOnce(isPrecondition ? behaviour->preconditions : behaviour->postconditions,
             (isPrecondition ? "requires " : "ensures ") + clause);
   }
@@ -213,8 +243,12 @@ void writeAcsl(const spec::Spec& spec, std::span<const Outline> outlines,
   for (const Outline& outline : outlines) {
     duties.push_back(dutiesOf(spec, outline));
     for (std::size_t i = 0; i < outline.functions.size(); ++i)
-      if (!duties.back().byFunction[i].empty())
-        footprints.ofFunction(outline, outline.functions[i]);
+      trustInvariants(outline.functions[i], duties.back().byFunction[i], footprints);
+  }
+  for (std::size_t file = 0; file < outlines.size(); ++file) {
+    const Outline& outline = outlines[file];
+    for (std::size_t i = 0; i < outline.functions.size(); ++i)
+      if (!duties[file].byFunction[i].empty()) footprints.ofFunction(outline, outline.functions[i]);
   }
   const std::set<const Function*> wanted = footprints.reached();
   const std::map<std::string, Freed> freed = whatIsFreed(outlines);

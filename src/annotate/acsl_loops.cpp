@@ -38,11 +38,10 @@ Expr plainValueOf(const Listing& listing, const Code& code) {
   return movedBy(part(0), combined(code.op, model::integer(0), part(1)));
 }
 
-void forget(Definitions& known, const std::map<std::size_t, Drift>& changed, bool keepsOwn) {
+void forget(Definitions& known, const std::map<std::size_t, Drift>& changed) {
   std::erase_if(known, [&](const auto& definition) {
     return std::ranges::any_of(changed, [&](const auto& each) {
-      return (each.first == definition.first && !keepsOwn) ||
-             definition.second.contains(model::slot(each.first));
+      return each.first == definition.first || definition.second.contains(model::slot(each.first));
     });
   });
 }
@@ -50,13 +49,10 @@ void forget(Definitions& known, const std::map<std::size_t, Drift>& changed, boo
 /// Finds the loop at `offset`, and leaves in `known` what its variables start from.
 const Code* findLoop(const Listing& listing, const Code& code, std::size_t offset,
                      Definitions& known) {
-  if (code.isLoop() && code.value == offset) {
-    forget(known, driftsIn(listing, code), true);
-    return &code;
-  }
+  if (code.isLoop() && code.value == offset) return &code;
   if (code.is(Code::Kind::Label) || code.is(Code::Kind::Case)) known.clear();
   const bool runsOnce = code.is(Code::Kind::Block);
-  if (!runsOnce) forget(known, driftsIn(listing, code), false);
+  if (!runsOnce) forget(known, driftsIn(listing, code));
   const Definitions before = known;
   for (const Code& part : code.parts) {
     if (const Code* loop = findLoop(listing, part, offset, known)) return loop;
@@ -83,11 +79,11 @@ public:
     if (code_ == nullptr) throw Obstacle("the loop comes from a macro");
     drifts_ = driftsIn(listing_, *code_);
     for (std::uint32_t slot = 0; slot < listing_.locals.size(); ++slot) {
-      const Expr variable = model::slot(slot);
-      starts_.push_back(!isOuter(slot)            ? Expr()
-                        : !drifts_.contains(slot) ? variable
-                        : known.contains(slot)    ? known[slot]
-                                                  : model::call("start", {variable}));
+      // An end that is defined as `p + n` says how far `p` goes.
+      const bool needsValue =
+          drifts_.contains(slot) || listing_.locals[slot].type->target != nullptr;
+      const Expr start = needsValue && known.contains(slot) ? known[slot] : model::slot(slot);
+      starts_.push_back(isOuter(slot) ? atStart(start) : Expr());
     }
   }
 
@@ -119,6 +115,11 @@ private:
   bool isOuter(std::size_t slot) const {
     const Span scope = listing_.locals[slot].scope;
     return scope.begin < offset_ && offset_ < scope.end;
+  }
+
+  Expr atStart(const Expr& expr) const {
+    if (expr.is(Op::Slot) && drifts_.contains(expr.value())) return model::call("start", {expr});
+    return model::mapOperands(expr, [&](const Expr& part) { return atStart(part); });
   }
 
   Expr named(const Expr& expr) const { return withNames(expr, listing_, offset_); }

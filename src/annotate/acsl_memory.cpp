@@ -14,20 +14,17 @@ namespace {
 
 constexpr std::size_t kMostAssigned = 32;
 constexpr std::size_t kMostSeparations = 24;
-constexpr std::uint32_t kLargestCondition = 32;
 
 /// A variable, or what a pointer leads to, with all that the function does to its parts.
 struct Object {
   Expr place;
-  bool isWritten = false;
-  /// Any of them makes sure that it is touched.
-  std::set<Expr> conditions;
+  /// Whether every call touches it, so that its pointer cannot be null.
+  bool isSure = false;
   std::set<std::string> readTypes;
   std::set<std::string> writtenTypes;
 
   bool isVariable() const { return place.is(Op::Name); }
   Expr pointer() const { return addressOfPlace(place); }
-  bool isSure() const { return conditions.contains(model::conjunction({})); }
 };
 
 /// A prover keeps apart the memory of different scalar types by itself. Empty for an aggregate.
@@ -61,11 +58,9 @@ public:
         shared_(footprints.sharedArgumentsOf(scope.function)) {}
 
   MemoryClauses clauses() {
-    for (const Access& access : footprint_.accesses) note(access);
-    for (const Duty& duty : duties_)
-      for (const Expr& part : {duty.holds, duty.when.value_or(Expr())})
-        forEachNode(part, [&](const Expr& node) { noteLearned(duty, node); });
-    for (const Object& object : objects_) attempt([&] { return validity(object); });
+    const std::vector<Access> accesses = namedAccesses();
+    for (const Access& access : accesses) note(access);
+    clauses_ = validityClauses(scope_, duties_, accesses);
     MemoryClauses result{.obstacle = footprint_.obstacle};
     try {
       if (result.obstacle.empty()) {
@@ -87,17 +82,6 @@ private:
 
   std::string code(const Expr& expr) const { return AcslTranslator(scope_).value(expr).code; }
 
-  /// A precondition that cannot be written is only one assumption less.
-  void attempt(const std::function<std::string()>& precondition) {
-    try {
-      const std::string text = precondition();
-      if (!text.empty() && std::ranges::count(clauses_, "requires " + text) == 0)
-        clauses_.push_back("requires " + text);
-    } catch (const Obstacle&) {
-      return;
-    }
-  }
-
   std::vector<Expr> writes() const {
     std::vector<Expr> places;
     for (const Access& access : footprint_.accesses)
@@ -105,13 +89,26 @@ private:
     return places;
   }
 
+  /// Those that the contract can name.
+  std::vector<Access> namedAccesses() const {
+    std::vector<Access> accesses;
+    for (Access access : footprint_.accesses) {
+      try {
+        access.place = named(access.place);
+        access.when = named(access.when);
+        accesses.push_back(std::move(access));
+      } catch (const Obstacle&) {
+        continue;
+      }
+    }
+    return accesses;
+  }
+
   Object& objectAt(const Expr& place) {
     for (Object& object : objects_) {
       const std::optional<Expr> both = covering(object.place, place);
       // A range may be empty, so a single element beside it stands on its own.
       if (!both || isExact(object.place) != isExact(place)) continue;
-      if (*both != object.place && *both != place) continue;
-      if (*both != object.place) object.conditions.clear();
       object.place = *both;
       return object;
     }
@@ -119,67 +116,11 @@ private:
   }
 
   void note(const Access& access) {
-    try {
-      const Expr place = named(objectOf(access.place));
-      Object& object = objectAt(place);
-      object.isWritten |= access.writes;
-      object.readTypes.insert(memoryKindOf(*access.type));
-      if (access.writes) object.writtenTypes.insert(memoryKindOf(*access.type));
-      if (isExact(access.when) && place == object.place)
-        object.conditions.insert(named(access.when));
-      if (object.place.is(Op::Deref) && isNeverNull(object.pointer(), duties_))
-        object.conditions.insert(model::conjunction({}));
-    } catch (const Obstacle&) {
-      return;
-    }
-  }
-
-  bool isParameter(const Expr& expr) const {
-    return expr.is(Op::Name) &&
-           std::ranges::count(scope_.function.parameters, expr.text(), &Variable::name) != 0;
-  }
-
-  /// What the spec measures or quantifies over was readable in the runs.
-  void noteLearned(const Duty& duty, const Expr& node) {
-    if (node.isCall("strlen") && node.operands().size() == 1) {
-      const Expr text = withoutOld(node[0]);
-      const bool moves = duty.ordinal != 0 && text == node[0] &&
-                         scope_.function.body.changedVariables.contains(text.text());
-      if (isParameter(text) && !moves)
-        attempt([&] {
-          const std::string length = code(model::call("strlen", {text}));
-          return "valid: " + (isNeverNull(text, duties_) ? "" : text.text() + " != \\null ==> ") +
-                 "valid_read_string" + length.substr(length.find('('));
-        });
-    }
-    if (duty.ordinal != 0 || !model::isQuantifier(node) || node.operands().size() != 4 ||
-        !node[1].is(Op::Integer) || !isParameter(node[2]))
-      return;
-    const Expr span = range(node[1], combined(Op::Sub, node[2], model::integer(1)));
-    std::map<Expr, bool> arrays;
-    for (const Object& each : objects_)
-      if (each.place.is(Op::Index) && isParameter(each.place[0]) &&
-          withoutOld(node[3]).contains(model::binary(Op::Index, each.place[0], node[0])))
-        arrays[each.place[0]] |= each.isWritten;
-    for (const auto& [array, isWritten] : arrays) {
-      Object whole{.place = model::binary(Op::Index, array, span), .isWritten = isWritten};
-      whole.conditions = {!duty.when || duty.when->contains(model::returned())
-                              ? model::conjunction({})
-                              : *duty.when};
-      attempt([&] { return validity(whole); });
-    }
-  }
-
-  std::string validity(const Object& object) const {
-    if (object.isVariable() || hasOpenEnd(object.place) || object.conditions.empty()) return {};
-    AcslTranslator(scope_).place(object.place);
-    const std::string claim =
-        (object.isWritten ? "\\valid(" : "\\valid_read(") + code(object.pointer()) + ')';
-    if (object.isSure()) return "valid: " + claim;
-    const Expr when =
-        model::disjunction(std::vector(object.conditions.begin(), object.conditions.end()));
-    if (when.size() > kLargestCondition) return {};
-    return "valid: " + AcslTranslator(scope_).predicate(when).at(AcslTerm::Or) + " ==> " + claim;
+    Object& object = objectAt(objectOf(access.place));
+    object.readTypes.insert(memoryKindOf(*access.type));
+    if (access.writes) object.writtenTypes.insert(memoryKindOf(*access.type));
+    object.isSure |=
+        access.when == model::conjunction({}) || isNeverNull(object.pointer(), duties_);
   }
 
   /// Whether the runs or the callers give a sign that the two can lie in one array.
@@ -188,13 +129,12 @@ private:
     const Expr second = baseOf(b.pointer());
     bool related = first == second;
     for (const Duty& duty : duties_)
-      for (const Expr& part : {duty.holds, duty.when.value_or(Expr())})
-        forEachNode(withoutOld(part), [&](const Expr& node) {
-          const bool isOrder = model::isComparison(node.op()) && !node.is(Op::Ne);
-          if (!isOrder && !node.is(Op::Sub)) return;
-          related |= std::ranges::is_permutation(std::array{baseOf(node[0]), baseOf(node[1])},
-                                                 std::array{first, second});
-        });
+      forEachPartOf(duty, [&](const Expr& node) {
+        const bool isOrder = model::isComparison(node.op()) && !node.is(Op::Ne);
+        if (!isOrder && !node.is(Op::Sub)) return;
+        related |= std::ranges::is_permutation(std::array{baseOf(node[0]), baseOf(node[1])},
+                                               std::array{first, second});
+      });
     const std::vector<Variable>& parameters = scope_.function.parameters;
     const bool areSingle = a.place.is(Op::Deref) && b.place.is(Op::Deref);
     return related || std::ranges::any_of(shared_, [&](const SharedArguments& call) {
@@ -215,13 +155,13 @@ private:
     // Neighbours in a list or a graph may well be one node.
     if (first.name == second.name && first.isListNode()) return {};
     if (hasOpenEnd(a.place) || hasOpenEnd(b.place))
-      return "apart: \\base_addr(" + code(baseOf(a.pointer())) + ") != \\base_addr(" +
+      return "requires apart: \\base_addr(" + code(baseOf(a.pointer())) + ") != \\base_addr(" +
              code(baseOf(b.pointer())) + ')';
     const auto mayBeNull = [](const Object& each) {
-      return !each.isVariable() && !each.isSure() && isExact(each.place);
+      return !each.isVariable() && !each.isSure && isExact(each.place);
     };
     // Two null pointers are not separated.
-    return "apart: " +
+    return "requires apart: " +
            (mayBeNull(a) && mayBeNull(b) ? code(baseOf(a.pointer())) + " != \\null ==> " : "") +
            "\\separated(" + extentOf(a) + ", " + extentOf(b) + ')';
   }
@@ -241,7 +181,7 @@ private:
     const std::size_t before = clauses_.size();
     for (std::size_t second = 0; second < objects_.size(); ++second)
       for (std::size_t first = 0; first < second; ++first)
-        attempt([&] { return separation(objects_[first], objects_[second]); });
+        addIfPossible(clauses_, [&] { return separation(objects_[first], objects_[second]); });
     if (clauses_.size() > before + kMostSeparations) clauses_.resize(before);
   }
 
@@ -279,6 +219,21 @@ std::string assignedList(const AcslScope& scope, std::span<const Expr> places) {
     parts.push_back(AcslTranslator(scope).place(place).code);
   if (parts.size() > kMostAssigned) throw Obstacle("it touches too many places to list");
   return parts.empty() ? "\\nothing" : joined(parts, ", ");
+}
+
+void forEachPartOf(const Duty& duty, const std::function<void(const Expr&)>& visit) {
+  forEachNode(withoutOld(duty.holds), visit);
+  if (duty.when) forEachNode(withoutOld(*duty.when), visit);
+}
+
+void addIfPossible(std::vector<std::string>& clauses, const std::function<std::string()>& write) {
+  try {
+    std::string clause = write();
+    if (!clause.empty() && std::ranges::count(clauses, clause) == 0)
+      clauses.push_back(std::move(clause));
+  } catch (const Obstacle&) {
+    return;
+  }
 }
 
 bool isNeverNull(const Expr& pointer, std::span<const Duty> duties) {

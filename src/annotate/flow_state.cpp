@@ -68,4 +68,46 @@ void FlowState::narrow(const Code& local, Op op, const Expr& bound) {
   value = isPointer ? movedBy(baseOf(value), narrowed) : narrowed;
 }
 
+void FlowState::assume(const Listing& listing, const Expr& comparison) {
+  for (const std::size_t side : {0, 1}) {
+    if (!comparison[side].is(Op::Slot)) continue;
+    const auto slot = static_cast<std::size_t>(comparison[side].value());
+    if (values[slot].is(Op::Unknown)) values[slot] = range({}, {});
+    const Code local{.kind = Code::Kind::Local, .type = listing.locals[slot].type, .value = slot};
+    const Expr bound = passed(comparison[1 - side], values);
+    const Op op = side == 0 ? comparison.op() : model::mirroredComparison(comparison.op());
+    narrow(local, op == Op::Eq ? Op::Le : op, bound);
+    narrow(local, op == Op::Eq ? Op::Ge : op, bound);
+  }
+}
+
+Expr FlowState::contentOf(const Expr& place) const {
+  const auto overlaps = [&](const Expr& other) { return mayOverlap(place, other); };
+  return !isExact(place) || std::ranges::any_of(written, overlaps) ? Expr() : place;
+}
+
+Expr FlowState::passed(const Expr& expr, std::span<const Expr> arguments, bool isPlace) const {
+  const auto part = [&](std::size_t i) { return passed(expr[i], arguments); };
+  const auto loaded = [&](const Expr& place) { return isPlace ? place : contentOf(place); };
+  if (expr.is(Op::Slot))
+    return expr.value() < std::ssize(arguments) ? arguments[expr.value()] : Expr();
+  if (isOpenEnd(expr)) return expr;
+  if (isDecayed(expr)) return decayed(passed(expr[0], arguments, true), expr[1].value());
+  if (isRange(expr))
+    return range(isOpenEnd(expr[0]) ? expr[0] : lowOf(part(0)),
+                 isOpenEnd(expr[1]) ? expr[1] : highOf(part(1)));
+  switch (expr.op()) {
+  case Op::Name: return loaded(expr);
+  case Op::Member: return loaded(model::member(passed(expr[0], arguments, true), expr.text()));
+  case Op::Deref: return loaded(placeAt(part(0)));
+  case Op::Index: return loaded(placeAt(movedBy(part(0), part(1))));
+  case Op::AddressOf: return addressOfPlace(passed(expr[0], arguments, true));
+  default: break;
+  }
+  if (expr.op() >= Op::Add && expr.op() <= Op::BitXor) return combined(expr.op(), part(0), part(1));
+  const Expr whole =
+      model::mapOperands(expr, [&](const Expr& each) { return passed(each, arguments); });
+  return isExact(whole) ? whole : Expr();
+}
+
 } // namespace tacit::annotate

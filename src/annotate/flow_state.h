@@ -20,6 +20,14 @@ struct FlowState {
   void widen(const Listing& listing, const Code& code);
   /// Narrows a local's range by `local op bound`.
   void narrow(const Code& local, model::Op op, const model::Expr& bound);
+  /// The same, for a comparison of the integers in slots.
+  void assume(const Listing& listing, const model::Expr& comparison);
+
+  /// The place itself, if it still holds what it did at the start.
+  model::Expr contentOf(const model::Expr& place) const;
+  /// With `arguments` in its slots. A place stands for its content unless `isPlace`.
+  model::Expr passed(const model::Expr& expr, std::span<const model::Expr> arguments,
+                     bool isPlace = false) const;
 };
 
 inline bool isPointerLike(const SourceType* type) {

@@ -32,8 +32,8 @@ bool isInUnion(const Code& member) {
 
 class Walker {
 public:
-  Walker(const Listing& listing, std::vector<Expr> values, const CalleeFootprint& callee)
-      : listing_(listing), callee_(callee), state_{.values = std::move(values)} {}
+  Walker(const Listing& listing, std::vector<Expr> values, const Surroundings& around)
+      : listing_(listing), around_(around), state_{.values = std::move(values)} {}
 
   Footprint walk(const Code& code) {
     root_ = &code;
@@ -75,11 +75,6 @@ private:
     footprint_.accesses.push_back(std::move(access));
   }
 
-  Expr contentOf(const Expr& place) const {
-    const auto overlaps = [&](const Expr& other) { return mayOverlap(place, other); };
-    return !isExact(place) || std::ranges::any_of(state_.written, overlaps) ? Expr() : place;
-  }
-
   Expr* registerOf(const Code& code) {
     const auto slot = static_cast<std::size_t>(code.value);
     return code.is(Kind::Local) && listing_.locals[slot].isInRegister ? &state_.values[slot]
@@ -106,7 +101,7 @@ private:
     const Expr from = place(code);
     if (code.type->is(SourceType::Kind::Array)) return decayed(from, code.type->count);
     touch({from, code.type, false, model::conjunction({})});
-    return code.type->isVolatile ? Expr() : contentOf(from);
+    return code.type->isVolatile ? Expr() : state_.contentOf(from);
   }
 
   Expr value(const Code& code) {
@@ -207,7 +202,7 @@ private:
       return code.is(Kind::PostAssign) ? earlier : next;
     }
     const Expr to = place(target);
-    const Expr earlier = contentOf(to);
+    const Expr earlier = state_.contentOf(to);
     touch({to, target.type, true, model::conjunction({})});
     if (code.op == Op::Unknown) return given;
     return code.is(Kind::PostAssign) ? earlier : computed(code.op, code, earlier, given);
@@ -273,9 +268,17 @@ private:
            !driftsIn(listing_, loop.parts[1]).contains(last.parts[0].value);
   }
 
+  void trustInvariants(const Code& loop, FlowState& state) const {
+    // One bound may rest on another, as in `j <= i` and `i <= n`.
+    for (int round = 0; round < 2; ++round)
+      for (auto [each, end] = around_.invariants.equal_range(loop.value); each != end; ++each)
+        state.assume(listing_, each->second);
+  }
+
   void iterate(const Code& loop) {
     const std::size_t depth = state_.path.size();
     if (loop.is(Kind::Loop)) split(loop.parts[0]);
+    if (driftsIn(listing_, loop.parts[0]).empty()) trustInvariants(loop, state_);
     state_.path.resize(depth);
     if (!isCounted(loop)) state_.path.emplace_back();
     FlowState start = state_;
@@ -292,7 +295,10 @@ private:
     if (isOnce && code.is(Kind::DoLoop) && !code.has(Kind::Break) && !code.has(Kind::Continue))
       return statement(code);
     state_.widen(listing_, code);
-    const FlowState head = state_;
+    FlowState head = state_;
+    // A `break` may leave with values that the head never has.
+    if (code.is(Kind::Loop) && !code.has(Kind::Break) && driftsIn(listing_, code.parts[0]).empty())
+      trustInvariants(code, head);
     const FlowState* const outerSwitch = std::exchange(switch_, nullptr);
     ++loops_;
     rehearse(code);
@@ -321,32 +327,6 @@ private:
     state_.isReached = head.isReached;
   }
 
-  /// From the callee's terms to ours. A place stands for its content unless `isPlace`.
-  Expr passed(const Expr& expr, std::span<const Expr> arguments, bool isPlace = false) const {
-    const auto part = [&](std::size_t i) { return passed(expr[i], arguments); };
-    const auto loaded = [&](const Expr& place) { return isPlace ? place : contentOf(place); };
-    if (expr.is(Op::Slot))
-      return expr.value() < std::ssize(arguments) ? arguments[expr.value()] : Expr();
-    if (isOpenEnd(expr)) return expr;
-    if (isDecayed(expr)) return decayed(passed(expr[0], arguments, true), expr[1].value());
-    if (isRange(expr))
-      return range(isOpenEnd(expr[0]) ? expr[0] : lowOf(part(0)),
-                   isOpenEnd(expr[1]) ? expr[1] : highOf(part(1)));
-    switch (expr.op()) {
-    case Op::Name: return loaded(expr);
-    case Op::Member: return loaded(model::member(passed(expr[0], arguments, true), expr.text()));
-    case Op::Deref: return loaded(placeAt(part(0)));
-    case Op::Index: return loaded(placeAt(movedBy(part(0), part(1))));
-    case Op::AddressOf: return addressOfPlace(passed(expr[0], arguments, true));
-    default: break;
-    }
-    if (expr.op() >= Op::Add && expr.op() <= Op::BitXor)
-      return combined(expr.op(), part(0), part(1));
-    const Expr whole =
-        model::mapOperands(expr, [&](const Expr& each) { return passed(each, arguments); });
-    return isExact(whole) ? whole : Expr();
-  }
-
   void noteSharing(const Code& call, std::span<const Expr> arguments) {
     for (std::size_t second = 0; second < arguments.size(); ++second) {
       const Expr base = baseOf(arguments[second]);
@@ -367,18 +347,18 @@ private:
     arguments.reserve(code.parts.size());
     for (const Code& part : code.parts) arguments.push_back(value(part));
     noteSharing(code, arguments);
-    Footprint called = callee_(code);
+    Footprint called = around_.callee(code);
     if (!called.obstacle.empty()) giveUp(called.obstacle);
     // All of them speak of the state before the call.
     for (Access& access : called.accesses) {
-      access.place = passed(access.place, arguments, true);
-      access.when = passed(access.when, arguments);
+      access.place = state_.passed(access.place, arguments, true);
+      access.when = state_.passed(access.when, arguments);
     }
     for (Access& access : called.accesses) touch(std::move(access));
   }
 
   const Listing& listing_;
-  const CalleeFootprint& callee_;
+  const Surroundings& around_;
   const Code* root_ = nullptr;
   FlowState state_;
   Footprint footprint_;
@@ -390,8 +370,8 @@ private:
 } // namespace
 
 Footprint footprintOf(const Listing& listing, const Code& code, std::vector<Expr> values,
-                      const CalleeFootprint& callee) {
-  return Walker(listing, std::move(values), callee).walk(code);
+                      const Surroundings& around) {
+  return Walker(listing, std::move(values), around).walk(code);
 }
 
 } // namespace tacit::annotate

@@ -33,12 +33,18 @@ struct Footprint {
   std::string obstacle;
 };
 
-/// The footprint of a call's callee, without its locals.
-using CalleeFootprint = std::function<Footprint(const Code& call)>;
+/// What a function's own code does not show.
+struct Surroundings {
+  /// The footprint of a call's callee, without its locals.
+  std::function<Footprint(const Code& call)> callee;
+  /// Comparisons of locals that hold at the head of a loop, by its offset. They bound the
+  /// subscripts that the loop's test does not.
+  std::multimap<Int, model::Expr> invariants;
+};
 
 /// `values` has each local's value at the start of `code`.
 Footprint footprintOf(const Listing& listing, const Code& code, std::vector<model::Expr> values,
-                      const CalleeFootprint& callee);
+                      const Surroundings& around);
 
 enum class Drift : std::uint8_t { Up, Down, Any };
 

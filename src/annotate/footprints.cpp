@@ -42,6 +42,17 @@ Footprints::Footprints(std::span<const Outline> outlines) : outlines_(outlines) 
       byIdentity_.emplace(function.identity, Home{&outline, &function});
 }
 
+void Footprints::trust(const Function& function, const Loop& loop, const Expr& invariant) {
+  if (!model::isComparison(invariant.op()) || invariant.contains(Op::Call)) return;
+  const std::vector<Local>& locals = function.listing->locals;
+  Expr slots = invariant;
+  for (std::uint32_t slot = locals.size(); slot-- > 0;)
+    if (locals[slot].scope.contains(loop.body) && locals[slot].isInRegister &&
+        locals[slot].type->is(SourceType::Kind::Integer))
+      slots = model::replace(slots, model::name(locals[slot].name), model::slot(slot));
+  if (!slots.contains(Op::Name)) invariants_[&function].emplace(loop.whole.begin, slots);
+}
+
 const Footprint& Footprints::ofFunction(const Outline& outline, const Function& function) {
   const auto [entry, isNew] = known_.try_emplace(&function);
   Footprint& footprint = entry->second;
@@ -65,7 +76,7 @@ Footprint Footprints::walked(const Outline& outline, const Function& function) {
   for (std::uint32_t slot = 0; slot < values.size(); ++slot)
     if (listing.locals[slot].isParameter) values[slot] = model::slot(slot);
   Footprint footprint =
-      footprintOf(listing, listing.body, std::move(values), calleesOf(outline, function));
+      footprintOf(listing, listing.body, std::move(values), surroundingsOf(outline, function));
 
   std::set<std::tuple<Expr, bool, Expr>> seen;
   std::vector<Access> outer;
@@ -86,11 +97,12 @@ Footprint Footprints::walked(const Outline& outline, const Function& function) {
 
 Footprint Footprints::ofLoop(const Outline& outline, const Function& function, const Code& loop,
                              std::vector<Expr> values) {
-  return footprintOf(*function.listing, loop, std::move(values), calleesOf(outline, function));
+  return footprintOf(*function.listing, loop, std::move(values), surroundingsOf(outline, function));
 }
 
-CalleeFootprint Footprints::calleesOf(const Outline& outline, const Function& caller) {
-  return [this, home = Home{&outline, &caller}](const Code& call) { return ofCall(home, call); };
+Surroundings Footprints::surroundingsOf(const Outline& outline, const Function& caller) {
+  const Home home{&outline, &caller};
+  return {[this, home](const Code& call) { return ofCall(home, call); }, invariants_[&caller]};
 }
 
 Footprint Footprints::ofCall(const Home& caller, const Code& call) {

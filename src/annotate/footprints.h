@@ -10,6 +10,9 @@ public:
   /// `outlines` must outlive this.
   explicit Footprints(std::span<const Outline> outlines);
 
+  /// Takes a loop's invariant for granted. For before any footprint is asked for.
+  void trust(const Function& function, const Loop& loop, const model::Expr& invariant);
+
   /// Without what it does to its own locals.
   const Footprint& ofFunction(const Outline& outline, const Function& function);
   /// `values` has each local's value at the start of the loop.
@@ -27,12 +30,13 @@ private:
     const Function* function = nullptr;
   };
 
-  CalleeFootprint calleesOf(const Outline& outline, const Function& caller);
+  Surroundings surroundingsOf(const Outline& outline, const Function& caller);
   Footprint ofCall(const Home& caller, const Code& call);
   Footprint walked(const Outline& outline, const Function& function);
 
   std::span<const Outline> outlines_;
   std::multimap<std::string, Home> byIdentity_;
+  std::map<const Function*, std::multimap<Int, model::Expr>> invariants_;
   std::map<const Function*, Footprint> known_;
   /// Those whose footprints are still being worked out, outermost first.
   std::vector<const Function*> open_;
