@@ -15,7 +15,7 @@ import unity
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
-FOLDERS = [".ci", "bench", "examples", "scripts", "src", "tests"]
+FOLDERS = [".ci", "bench", "examples", "hardware", "scripts", "src", "tests"]
 # What these hold is input to tests, whose expectations name lines and columns.
 SAMPLE_FOLDERS = [ROOT / "tests" / "lit"]
 # A Node.js that is not Debian's own does not look where Debian's modules are.
@@ -46,11 +46,13 @@ def quick_checks(files: list[Path]) -> Iterator[Check]:
     typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
     shell = [file for file in files if file.suffix == ".sh" or file.parent.name == ".ci"]
     scripts = [file for file in files if file.suffix == ".js"]
+    verilog = [file for file in files if file.suffix == ".v"]
     for command, inputs in [
         (["clang-format-19", "--dry-run", "--Werror"], c_family(files)),
         (["flake8"], python),
         (["mypy", "--strict", f"--cache-dir={BUILD / 'lint' / 'mypy'}"], typed),
         (["shellcheck"], shell),
+        (["verilator", "--lint-only", "-Wall", "--timing"], verilog),
         (["eslint", "--format=unix"], scripts),
         (["tsc", "--project"], [file for file in files if file.name == "tsconfig.json"]),
         (["scripts/lint_css.js"], [file for file in files if file.suffix == ".css"]),
