@@ -27,18 +27,11 @@ static void exercise_scalars(void) {
 
 static void exercise_loops(void) {
   int items[LONGEST];
-  int others[LONGEST];
-  for (int i = 0; i < LONGEST; i++) {
-    items[i] = between(-500, 500);
-    others[i] = between(-500, 500);
-  }
+  for (int i = 0; i < LONGEST; i++) items[i] = between(-500, 500);
   find(items, between(0, LONGEST), items[between(0, LONGEST - 1)]);
-  largest(items, between(1, LONGEST));
-  copy(others, items, between(0, LONGEST));
+  count_positive(items, between(0, LONGEST));
   fill(items, between(0, LONGEST), between(-99, 99));
   multiply(between(-50, 50), between(0, 30));
-  int remainder = 0;
-  divide(between(0, 200), between(1, 30), &remainder);
   triangle(between(0, 40));
 }
 

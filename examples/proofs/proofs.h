@@ -1,3 +1,4 @@
+// Functions whose learned contracts Frama-C proves. docs/proving.md has the commands.
 #ifndef PROOFS_H
 #define PROOFS_H
 
@@ -26,11 +27,9 @@ bool push(struct stack* stack, int value);
 int percent(int value);
 
 int find(const int* items, int count, int wanted);
-int largest(const int* items, int count);
+int count_positive(const int* items, int count);
 void fill(int* items, int count, int value);
-void copy(int* to, const int* from, int count);
 int multiply(int a, int times);
-int divide(int dividend, int divisor, int* remainder);
 int triangle(int n);
 
 #endif
