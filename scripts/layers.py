@@ -23,7 +23,7 @@ STANDS_ON: dict[str, tuple[str, ...]] = {
     "localize": ("collect", "profile", "infer", "check"),
     "check": ("spec", "logic"),
     "diff": ("spec", "logic"),
-    "export": ("spec", "infer"),
+    "export": ("check", "infer"),
     "annotate": ("spec", "logic"),
     "refine": ("collect", "profile", "infer", "check"),
     "inject": ("collect", "check"),

@@ -56,9 +56,9 @@ private:
     if (part.isCall("strlen") && part.operands().size() == 1 && isParameter(part[0])) {
       const bool isSure = duty.ordinal == 0 && duty.holds.contains(part) &&
                           (!duty.when || (hasPlainGuard && !when.contains(part)));
-      need(part, isSure || isNeverNull(part[0], duties_)
-                     ? isSure ? when : always()
-                     : model::binary(Op::Ne, part[0], model::null()));
+      const Expr notNull =
+          isNeverNull(part[0], duties_) ? always() : model::binary(Op::Ne, part[0], model::null());
+      need(part, isSure ? when : notNull);
     }
     if (duty.ordinal != 0 || !model::isQuantifier(part) || part.operands().size() != 4 ||
         !part[1].is(Op::Integer) || !isParameter(part[2]) || when.contains(part))

@@ -2,13 +2,10 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "cli/chosen_spec.h"
 #include "cli/commands.h"
-#include "cli/inference.h"
 #include "cli/output.h"
-#include "spec/learn.h"
-#include "spec/text.h"
 
-#include <filesystem>
 #include <map>
 
 namespace tacit::cli {
@@ -16,14 +13,11 @@ namespace {
 
 using OmissionList = std::vector<annotate::Omission> annotate::AnnotatedFile::*;
 
-void sayReasons(const std::vector<annotate::AnnotatedFile>& files, OmissionList list) {
+void sayOmissions(const std::vector<annotate::AnnotatedFile>& files, OmissionList list) {
   std::map<std::string, std::size_t> counts;
   for (const annotate::AnnotatedFile& file : files)
     for (const annotate::Omission& omission : file.*list) ++counts[omission.reason];
-  std::multimap<std::size_t, std::string, std::greater<>> commonestFirst;
-  for (const auto& [reason, count] : counts) commonestFirst.emplace(count, reason);
-  for (const auto& [count, reason] : commonestFirst)
-    say("  " + withCommas(count) + " because " + reason);
+  sayReasons(counts);
 }
 
 class Annotate : public Command {
@@ -48,8 +42,9 @@ public:
   int run() override {
     if (write_ && !output_.file.empty())
       throw Error("--write rewrites the files themselves; leave out -o");
-    const std::vector<annotate::AnnotatedFile> files = annotate::annotated(
-        remove_ ? spec::Spec() : chosenSpec(), paths_, compilation_, notation());
+    const std::vector<annotate::AnnotatedFile> files =
+        annotate::annotated(remove_ ? spec::Spec() : chosenSpec(specPath_, profileFolder), paths_,
+                            compilation_, notation());
     std::string printed;
     for (const annotate::AnnotatedFile& file : files) {
       if (!write_) printed += file.text;
@@ -63,17 +58,6 @@ public:
 private:
   annotate::Notation notation() const {
     return style_ == "acsl" ? annotate::Notation::Acsl : annotate::Notation::Assertions;
-  }
-
-  spec::Spec chosenSpec() const {
-    const std::string path = specPath_.empty() ? "tacit.spec" : specPath_;
-    std::error_code missing;
-    if (!specPath_.empty() || std::filesystem::exists(path, missing)) return spec::readSpec(path);
-    const report::Findings findings = findingsOf(profile::load(profileFolder), {}, false);
-    const spec::Learned learned = spec::specOf(findings.contracts, "");
-    for (const std::string& warning : learned.warnings) warn(warning);
-    // Read back, so that the lines are in the order of a saved spec.
-    return spec::parseSpec(spec::specText(learned.spec), path);
   }
 
   void summarize(const std::vector<annotate::AnnotatedFile>& files) const {
@@ -98,11 +82,11 @@ private:
         (omitted == 0
              ? ""
              : "; left out " + withCommas(omitted) + (list_ ? "" : " (--list names them)")));
-    if (!list_) sayReasons(files, &annotate::AnnotatedFile::omissions);
+    if (!list_) sayOmissions(files, &annotate::AnnotatedFile::omissions);
     if (gaps == 0) return;
     say("found no 'assigns' clause in " + counted(gaps, "place") +
         ", which a prover takes to change anything");
-    if (!list_) sayReasons(files, &annotate::AnnotatedFile::gaps);
+    if (!list_) sayOmissions(files, &annotate::AnnotatedFile::gaps);
   }
 
   std::vector<std::string> paths_;

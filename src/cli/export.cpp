@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/order_profile.h"
 #include "cli/output.h"
+#include "cli/rom_export.h"
 #include "export/precis.h"
 #include "export/spin.h"
 #include "profile/profile.h"
@@ -22,9 +23,10 @@ struct ExportRequest {
   /// Empty unless `--spec` was given.
   std::string specPath;
   Output output;
+  RomOptions rom;
 };
 
-void exportPrecis(const ExportRequest& request) {
+int exportPrecis(const ExportRequest& request) {
   if (!request.specPath.empty())
     throw Error("PRECIS invariants come from the profile; leave out --spec");
   const exporting::PrecisFile file =
@@ -40,6 +42,7 @@ void exportPrecis(const ExportRequest& request) {
     say(fmt::format("left out {} in which an output is not linear or has too few samples",
                     counted(file.omitted, "case")));
   }
+  return kSuccess;
 }
 
 /// The spec that was named, else the saved one if it has rules, else what the profile would save.
@@ -54,7 +57,7 @@ spec::Spec specWithRules(const ExportRequest& request) {
 }
 
 template <std::string (*Write)(std::span<const model::Rule>)>
-void exportRules(const ExportRequest& request) {
+int exportRules(const ExportRequest& request) {
   const spec::Spec source = specWithRules(request);
   if (std::error_code error; std::filesystem::equivalent(request.output.file, source.path, error))
     throw Error("-o would write the claims over the spec; give another file");
@@ -69,16 +72,23 @@ void exportRules(const ExportRequest& request) {
                 "a line such as 'rule Alternating lock -> unlock per object' in a spec");
   request.output.write(Write(rules));
   say(fmt::format("exported {} from {}", counted(rules.size(), "rule"), source.path));
+  return kSuccess;
+}
+
+int exportRoms(const ExportRequest& request) {
+  return exportRom(request.rom, request.profileFolder, request.specPath, request.output.file);
 }
 
 struct ExportKind {
   std::string_view name;
-  void (*write)(const ExportRequest&);
+  /// Gives the exit status.
+  int (*write)(const ExportRequest&);
 };
 
 constexpr std::array kExportKinds = {
     ExportKind{"ltl", exportRules<exporting::rulesAsLtl>},
     ExportKind{"promela", exportRules<exporting::rulesAsPromela>},
+    ExportKind{"rom", exportRoms},
     ExportKind{"precis", exportPrecis},
 };
 
@@ -88,18 +98,20 @@ public:
     std::vector<std::string> kinds;
     kinds.reserve(kExportKinds.size());
     for (const ExportKind& kind : kExportKinds) kinds.emplace_back(kind.name);
-    return {
+    return request_.rom.addTo({
         {"--as", &kind_, "KIND", "The tool to write for", kinds, true},
         {"--spec", &request_.specPath, "FILE",
          "The spec to export (default: tacit.spec if it has such lines, else the profile)"},
-        {"-o,--output", &request_.output.file, "PATH", "Write here instead of to standard output"},
-    };
+        {"-o,--output", &request_.output.file, "PATH",
+         "Write here instead of to standard output; for rom, a folder"},
+    });
   }
 
   int run() override {
     request_.profileFolder = profileFolder;
-    std::ranges::find(kExportKinds, kind_, &ExportKind::name)->write(request_);
-    return kSuccess;
+    if (kind_ != "rom" && request_.rom.runs.isGiven())
+      throw Error("only --as rom takes a command to run; leave it out");
+    return std::ranges::find(kExportKinds, kind_, &ExportKind::name)->write(request_);
   }
 
 private:
