@@ -25,7 +25,7 @@ STANDS_ON: dict[str, tuple[str, ...]] = {
     "diff": ("spec", "logic"),
     "export": ("check", "infer"),
     "annotate": ("spec", "logic"),
-    "refine": ("collect", "profile", "infer", "check"),
+    "refine": ("collect", "profile", "infer", "check", "instrument"),
     "inject": ("collect", "check"),
     "report": ("import", "temporal", "localize", "diff", "export", "annotate", "refine", "inject"),
     "html": ("report",),
@@ -41,7 +41,7 @@ EVERYONE_MAY_USE = "base"
 LIBRARY_FOLDERS = {
     "llvm/": {"instrument", "refine", "annotate"},
     "clang/": {"annotate"},
-    "z3": {"logic"},
+    "z3": {"logic", "refine"},
 }
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
