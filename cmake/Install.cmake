@@ -43,6 +43,7 @@ tacit_self_description(fish/vendor_completions.d/tacit.fish completion fish)
 
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/share DESTINATION .)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake DESTINATION lib)
+install(DIRECTORY hardware DESTINATION share/tacit USE_SOURCE_PERMISSIONS)
 install(FILES README.md LICENSE DESTINATION share/doc/tacit)
 install(DIRECTORY docs examples DESTINATION share/doc/tacit USE_SOURCE_PERMISSIONS
         PATTERN .tacit EXCLUDE PATTERN build EXCLUDE)
@@ -59,7 +60,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # dpkg-shlibdeps adds the libraries that are linked. These are started or opened at run time.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, libclang1-19")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, libclang-rt-19-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "frama-c-base, iverilog, spin")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, libclang-rt-19-dev, libomp-19-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "frama-c-base, why3, z3, iverilog, yosys, spin")
 set(CPACK_SOURCE_GENERATOR "")
 include(CPack)

@@ -11,6 +11,8 @@
 #include "report/localization.h"
 #include "report/rules.h"
 
+#include <algorithm>
+
 namespace tacit::cli {
 namespace {
 
@@ -60,12 +62,17 @@ private:
     }
   }
 
+  /// What `tacit rules` prints, and then the others that `tacit save` would keep.
   std::optional<temporal::Rules> bestRules() const {
     constexpr std::size_t kMostRulesDrawn = 240;
-    auto rules = rulesIn(profileFolder, {.extent = temporal::Query::Extent::Notable});
-    if (rules && rules->rules.empty()) return rulesIn(profileFolder);
-    if (rules && rules->rules.size() > kMostRulesDrawn) rules->rules.resize(kMostRulesDrawn);
-    return rules;
+    std::optional<temporal::Rules> best = rulesIn(profileFolder);
+    if (!best) return best;
+    const auto notable = rulesIn(profileFolder, {.extent = temporal::Query::Extent::Notable});
+    for (const temporal::Finding& each : notable.value().rules)
+      if (best->rules.size() < kMostRulesDrawn &&
+          std::ranges::count(best->rules, each.rule, &temporal::Finding::rule) == 0)
+        best->rules.push_back(each);
+    return best;
   }
 
   Output output_{.file = "tacit.html"};

@@ -41,8 +41,7 @@ void addCheckIds(std::string_view assembly, std::string& ids) {
 
 } // namespace
 
-Overlays::Overlays(Rig& rig)
-    : rig_(rig), prefix_(fs::read_symlink("/proc/self/exe").parent_path().parent_path()) {
+Overlays::Overlays(Rig& rig) : rig_(rig), prefix_(installationPrefix()) {
   std::error_code error;
   fs::create_directories(rig.options().cache, error);
   if (error) throwFileError("create", rig.options().cache, error.value());

@@ -32,18 +32,10 @@ std::vector<collect::Run> inWorkingOrder(std::span<const collect::Run> runs) {
   return ordered;
 }
 
-std::filesystem::path makeTemporaryFolder() {
-  const char* root = std::getenv("TMPDIR");
-  std::string path = std::filesystem::absolute(root != nullptr && *root != '\0' ? root : "/tmp") /
-                     "tacit-inject-XXXXXX";
-  if (mkdtemp(path.data()) == nullptr) throwFileError("create", path, errno);
-  return path;
-}
-
 } // namespace
 
 Rig::Rig(std::span<const collect::Run> runs, RigOptions options, std::string_view input)
-    : runs_(inWorkingOrder(runs)), options_(std::move(options)), folder_(makeTemporaryFolder()) {
+    : runs_(inWorkingOrder(runs)), options_(std::move(options)), folder_("inject") {
   adoptOrphans();
   // Threads inherit it, and so do the programs that they start.
   fixesAddresses_ = personality(personality(UINT32_MAX) | ADDR_NO_RANDOMIZE) != -1;
@@ -54,11 +46,6 @@ Rig::Rig(std::span<const collect::Run> runs, RigOptions options, std::string_vie
   for (collect::Run& run : runs_)
     run.command.insert(run.command.begin(),
                        {"/bin/sh", "-c", R"(exec "$@" < "$0")", folder_ / "input"});
-}
-
-Rig::~Rig() {
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
 }
 
 void Rig::allowOverlap(std::size_t run) {

@@ -1,6 +1,7 @@
 // The runs of a campaign, and the threads and temporary files that perform them.
 #pragma once
 
+#include "base/folders.h"
 #include "inject/station.h"
 
 #include <condition_variable>
@@ -32,14 +33,13 @@ class Rig {
 public:
   /// `input` is what each run reads on its standard input.
   Rig(std::span<const collect::Run> runs, RigOptions options, std::string_view input);
-  ~Rig();
   Rig(const Rig&) = delete;
   Rig& operator=(const Rig&) = delete;
 
   /// Without those that are to be skipped, and each after those that it needs.
   const std::vector<collect::Run>& runs() const { return runs_; }
   const RigOptions& options() const { return options_; }
-  const std::filesystem::path& folder() const { return folder_; }
+  const std::filesystem::path& folder() const { return folder_.path(); }
   const collect::StopSignal& stop() const { return stop_; }
   /// Whether a program's addresses are the same each time.
   bool fixesAddresses() const { return fixesAddresses_; }
@@ -63,7 +63,7 @@ private:
   std::vector<collect::Run> runs_;
   RigOptions options_;
   collect::StopSignal stop_;
-  std::filesystem::path folder_;
+  ScratchFolder folder_;
   bool fixesAddresses_ = false;
   std::size_t sites_ = 0;
 

@@ -1,6 +1,7 @@
 #include "refine/engine.h"
 
 #include "base/error.h"
+#include "base/folders.h"
 
 #include <filesystem>
 
@@ -9,8 +10,7 @@
 namespace tacit::refine {
 
 std::string partNamed(const std::string& name) {
-  const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-  const auto path = prefix / "lib" / "tacit" / name;
+  const auto path = installationPrefix() / "lib" / "tacit" / name;
   if (std::error_code error; !std::filesystem::exists(path, error))
     throw Error(path.string() +
                 " is missing; build or install Tacit again, with bin/ and lib/ together");

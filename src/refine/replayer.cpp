@@ -111,12 +111,6 @@ Replayer::Replayer(const std::string& program, const Entry& entry, double timeou
                    const Budget& budget)
     : timeout_(timeout), budget_(budget) {
   const std::string library = partNamed("libtacit-replay.so");
-  std::error_code error;
-  std::string pattern = fs::temp_directory_path(error) / "tacit-refine-XXXXXX";
-  if (error || ::mkdtemp(pattern.data()) == nullptr)
-    throw Error("cannot make a scratch folder; set TMPDIR to a folder that can be written");
-  scratch_ = fs::absolute(pattern);
-
   std::string preloads = preloadable(library);
   command_ = {fs::canonical(program)};
   if (entry.isInLibrary) preloads += ':' + preloadable(std::exchange(command_[0], "true"));
@@ -124,11 +118,6 @@ Replayer::Replayer(const std::string& program, const Entry& entry, double timeou
                   "LD_LIBRARY_PATH=" + absoluteSearchPath(),
                   "ASAN_OPTIONS=verify_asan_link_order=0:" + variable("ASAN_OPTIONS"),
                   "TMPDIR=" + (scratch_ / "runs").string()};
-}
-
-Replayer::~Replayer() {
-  std::error_code ignored;
-  fs::remove_all(scratch_, ignored);
 }
 
 /// LD_PRELOAD has no way to quote a space or a colon.

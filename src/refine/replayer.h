@@ -1,6 +1,7 @@
 // Runs inputs on the real program, each in a process of its own in a scratch folder.
 #pragma once
 
+#include "base/folders.h"
 #include "refine/result.h"
 #include "summary/folder.h"
 
@@ -29,7 +30,6 @@ public:
   Replayer(const std::string& program, const Entry& entry, double timeout, const Budget& budget);
   Replayer(const Replayer&) = delete;
   Replayer& operator=(const Replayer&) = delete;
-  ~Replayer();
 
   /// Holds the calls to `contracts`. Leaves out the last inputs if the budget is well overdrawn.
   Replayed replay(std::vector<Input> inputs, std::span<const model::Contract> contracts);
@@ -39,7 +39,7 @@ private:
 
   double timeout_;
   const Budget& budget_;
-  std::filesystem::path scratch_;
+  ScratchFolder scratch_{"refine"};
   std::vector<std::string> command_;
   std::vector<std::string> environment_;
 };

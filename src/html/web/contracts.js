@@ -80,7 +80,7 @@ function leftOutOf(point) {
   const list = disclosure(`${counted(point.left_out, "weaker line")} left out`, () => [
     h("ul", {}, lines.map((line) => h("li", {},
       code(wholeLine(line)), " ",
-      line.reason || line.suppressed))),
+      prose(line.reason || line.suppressed || "")))),
     rest > 0 && h("p", {}, h("code", {}, "tacit show --all"), ` prints ${number(rest)} more.`)]);
   list.className = "aside";
   return list;

@@ -14,8 +14,8 @@ function buildNavigation() {
   fill(navigation, [
     VIEWS.map((view) => h(view.count() === undefined ? "a.faint" : "a", {href: `#${view.name}`},
       h("span", {}, view.label), badge(view.count(), view === violationsView))),
-    h("div", {}, [...folders].map(([folder, files]) => [
-      h("h2", {}, folder || "Files"),
+    h("div", {}, [...folders].sort(([a], [b]) => a.localeCompare(b)).map(([folder, files]) => [
+      h("h2", {}, folder ? folder.split(/(?<=\/)/).map((part) => [part, h("wbr")]) : "Files"),
       files.map((file) => h("a", {href: `#file/${file}`, title: fileName(file)},
         h("span", {}, fileName(file).slice(folder.length)),
         badge(inFile(violations, file).length, true)))])),

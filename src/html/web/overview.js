@@ -60,7 +60,7 @@ const overview = {
       notices(report.notes),
       digest("Violations", "violations", violations.length > 0 &&
         violationsWithSource(violations.slice(0, 3))),
-      digest("Most suspicious lines", "suspects", suspectTable(5)),
+      digest("Most suspicious lines", "suspects", suspectTable(3)),
       digest("Some of the contracts", null, best.length > 0
         ? h("div.cards", {}, best.map((it) => contractCard(it, pointLink(it, placeText(it)))))
         : absent(report.points.length > 0

@@ -1,6 +1,6 @@
 // Charts, as SVG.
 
-const PLOT = {width: 440, height: 240, left: 48, right: 14, top: 12, bottom: 42};
+const PLOT = {width: 440, height: 240, left: 58, right: 22, top: 12, bottom: 42};
 
 /** @typedef {{label: string, format?: (value: number) => string, isWhole?: boolean}} Axis */
 /** @typedef {{x: number, y: number, title: string, href?: string, isMarked?: boolean}} Dot */
@@ -31,7 +31,8 @@ function scatterPlot(caption, across, up, dots) {
   const yTicks = ticksFor(dots.map((dot) => dot.y), up);
   const x = scale(xTicks, left, width - right);
   const y = scale(yTicks, height - bottom, top);
-  const circles = dots.map((dot) => {
+  const markedLast = [...dots].sort((a, b) => Number(a.isMarked ?? 0) - Number(b.isMarked ?? 0));
+  const circles = markedLast.map((dot) => {
     const circle = svg("circle", {class: dot.isMarked ? "dot marked" : "dot", cx: x(dot.x),
       cy: y(dot.y), r: dot.isMarked ? 5 : 3.5}, svg("title", {}, dot.title));
     return dot.href ? svg("a", {href: dot.href, tabindex: -1}, circle) : circle;

@@ -21,34 +21,30 @@ function responseMachine({leadingS = false, manyP = false, manyS = false}, words
 
 /** @type {Record<string, Machine | undefined>} */
 const MACHINES = {
-  Alternating: responseMachine({}, "They take turns."),
-  MultiEffect: responseMachine({manyS: true}, "Each first is followed by one or more seconds."),
-  MultiCause: responseMachine({manyP: true}, "One or more firsts are followed by one second."),
-  EffectFirst: responseMachine({leadingS: true}, "They take turns, after any leading seconds."),
-  CauseFirst: responseMachine({manyP: true, manyS: true},
-    "The first comes first, and a second follows in the end."),
-  OneCause: responseMachine({leadingS: true, manyS: true},
-    "A second follows each first before the next."),
-  OneEffect: responseMachine({leadingS: true, manyP: true},
-    "Once begun, one second follows each series of firsts."),
-  Response: responseMachine({leadingS: true, manyP: true, manyS: true},
-    "A second follows each first in the end."),
+  Alternating: responseMachine({}, "P and S take turns."),
+  MultiEffect: responseMachine({manyS: true}, "Each P is followed by one or more S."),
+  MultiCause: responseMachine({manyP: true}, "One or more P are followed by one S."),
+  EffectFirst: responseMachine({leadingS: true}, "From the first P on, it takes turns with S."),
+  CauseFirst: responseMachine({manyP: true, manyS: true}, "P comes first, and S follows each."),
+  OneCause: responseMachine({leadingS: true, manyS: true}, "S follows each P before the next."),
+  OneEffect: responseMachine({leadingS: true, manyP: true}, "One S follows each series of P."),
+  Response: responseMachine({leadingS: true, manyP: true, manyS: true}, "S follows each P."),
   AlwaysPrecedes: {states: [{loops: "", accepts: true}, {loops: "PS", accepts: true}],
-    words: "The second never comes before a first."},
+    words: "No S comes before the first P."},
   NeverFollowedBy: {states: [{loops: "S", accepts: true}, {loops: "P", accepts: true}],
-    words: "The second never comes after a first."},
+    words: "No S comes after P."},
 };
 
 const MOST_BREACHES_LISTED = 5;
 const FAULT_WORDS = {
-  unanswered: "no second follows",
-  repeated: "the first comes again too soon",
-  early: "no first came before",
-  doubled: "the second comes twice",
-  follows: "the second follows the first",
+  unanswered: "no S follows",
+  repeated: "P comes again too soon",
+  early: "no P came before",
+  doubled: "S comes twice",
+  follows: "S follows P",
 };
 
-const DIAGRAM = {width: 440, height: 118, middle: 74, radius: 12, longestLabel: 22};
+const DIAGRAM = {width: 440, height: 118, middle: 74, radius: 12, longestLabel: 18};
 
 /** @param {Rule} rule @param {Machine} machine */
 function stateDiagram(rule, {states, back}) {
@@ -101,15 +97,17 @@ function eventPlace({file, log, line}) {
 /** @param {Rule} rule */
 function ruleCard(rule) {
   const machine = MACHINES[rule.pattern];
+  /** @param {string} words */
+  const withEvents = (words) => words.split(/\b([PS])\b/).map((part, at) =>
+    (at % 2 === 0 ? part : h(`code.event-${part}`, {}, part === "P" ? rule.first : rule.second)));
   return h("article.card.stop", {tabindex: -1},
-    h("h3", {}, h("code.event-P", {}, rule.first), " → ", h("code.event-S", {}, rule.second)),
-    h("p.tally", {}, `${rule.pattern}, on each ${rule.scope} · support ${number(rule.support)} · `,
-      rule.satisfaction < 1 ? h("mark", {}, `kept ${percent(rule.satisfaction)} of the time`)
-        : "always kept"),
-    machine && [stateDiagram(rule, machine), h("p.aside", {}, machine.words)],
+    h("h3", {}, withEvents("P → S")),
+    h("p.tally", {}, `${rule.pattern} · per ${rule.scope} · support ${number(rule.support)} `,
+      rule.satisfaction < 1 && h("mark", {}, `kept ${percent(rule.satisfaction)} of the time`)),
+    machine && [stateDiagram(rule, machine), h("p.aside", {}, withEvents(machine.words))],
     (rule.violations ?? []).slice(0, MOST_BREACHES_LISTED).map((breach) =>
-      h("p", {}, eventPlace(breach), `: ${FAULT_WORDS[breach.fault]}, `,
-        counted(breach.count, "time"))));
+      h("p", {}, eventPlace(breach), ": ", withEvents(FAULT_WORDS[breach.fault]),
+        `, ${counted(breach.count, "time")}`)));
 }
 
 /** @param {number} [limit] Without it, all are drawn, a page at a time. */
@@ -130,7 +128,8 @@ const rulesView = {
     }
     const {events, total, rules, nearly, chains} = report.rules;
     return [
-      h("p", {}, `The best ${number(rules.length)} of ${counted(total, "rule")}, from `,
+      h("p", {}, rules.length < total && `The best ${number(rules.length)} of `,
+        `${counted(total, "rule")}, from `,
         `${counted(events, "event")}. A run keeps a rule if each of the two events finds an ` +
         "arrow, and it ends in a double circle."),
       digest("Nearly kept: the exceptions may be bugs", null,

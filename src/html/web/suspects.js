@@ -4,11 +4,11 @@ const MOST_PATHS_STEPPED = 10;
 const suspects = report.localize?.lines ?? [];
 
 /**
- * From 0 to 1. Squared, since most lines that a failing run reaches score a little.
+ * From 0 to 1.
  * @param {number} score
  */
 function warmthOf(score) {
-  return suspects[0].score > 0 ? (Math.max(score, 0) / suspects[0].score) ** 2 : 0;
+  return suspects[0].score > 0 ? Math.max(score, 0) / suspects[0].score : 0;
 }
 
 /**
@@ -21,19 +21,19 @@ function heatOf(file) {
 
 /** @param {Runs} runs */
 function runsInWords({failed, passed}) {
-  return `${number(failed)} failing, ${number(passed)} passing`;
+  return `${number(failed)} failing and ${number(passed)} passing`;
 }
 
 /** @param {number} [limit] Without it, all are listed, a page at a time. */
 function suspectTable(limit) {
-  return suspects.length > 0 && table(["#Rank", "#Score", "Where", "Line", "Reached by"],
+  return suspects.length > 0 && table(["#Rank", "#Score", "Where", "Line, and why"],
     suspects.slice(0, limit), (line) => [
       line.last_rank > line.rank ? `${line.rank}–${line.last_rank}` : String(line.rank),
-      h("span.score", {style: `--heat:${warmthOf(line.score)}`}, line.score.toFixed(2)),
+      h("span.score", {style: `--heat:${warmthOf(line.score)}`}, line.score.toFixed(3)),
       [placeLink(line), h("div.aside", {}, line.function)],
-      [lineOfCode(line), (line.evidence ?? []).map((text) => h("div.aside", {}, text))],
-      runsInWords(line),
-    ], 10);
+      [lineOfCode(line), (line.evidence.length > 0 ? line.evidence
+        : [`reached by ${runsInWords(line)} runs`]).map((text) => h("div.aside", {}, prose(text)))],
+    ], 5);
 }
 
 /** Each file as a strip, from its first line on the left to its last on the right. */
@@ -78,7 +78,7 @@ function pathStepper(path, at) {
     h("div.beside", {}, h("div", {},
       h("h3", {}, `Path ${at + 1}`),
       h("p.tally", {}, `Importance ${path.importance.toFixed(3)} · increase `,
-        `${path.increase.toFixed(3)} · taken by ${runsInWords(path.executed)}`),
+        `${path.increase.toFixed(3)} · taken by ${runsInWords(path.executed)} runs`),
       h("ol.steps", {}, stepButtons.map((element) => h("li", {}, element))),
       h("p", {}, button("← Previous", () => show(current - 1)), " ",
         button("Next →", () => show(current + 1))),
@@ -112,8 +112,8 @@ const suspectsView = {
     return [
       h("p", {}, `From ${runsInWords(localize.runs)} runs. The likeliest cause comes first.`),
       notices(localize.notes),
-      suspectTable(),
       digest("Heat map", null, suspects.length > 0 && heatMap()),
+      digest("Lines", null, suspectTable()),
       digest("Paths that lead to failure", null, paths.length > 0 &&
         paths.slice(0, MOST_PATHS_STEPPED).map(pathStepper)),
       digest("Runs that failed", null, localize.failures.length > 0 && table(["Run", "Reason"],

@@ -59,3 +59,11 @@ function coloured(tokens) {
 function code(text, keywords = CONTRACT_WORDS) {
   return h("code", {}, coloured(tokenize(text, keywords).flat()));
 }
+
+/**
+ * A sentence of Tacit's, in which code stands in backticks.
+ * @param {string} text
+ */
+function prose(text) {
+  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 === 0 ? part : code(part)));
+}

@@ -109,7 +109,7 @@ interface Runs {
 interface Localization {
   runs: Runs;
   lines: (Place & Runs & {
-    function: string; score: number; rank: number; last_rank: number; evidence?: string[];
+    function: string; score: number; rank: number; last_rank: number; evidence: string[];
   })[];
   paths: SuspectPath[];
   screeners: ScreenedPoint[];
