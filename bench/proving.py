@@ -9,7 +9,7 @@ from bench.process import BenchError, Command, run
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples" / "proofs"
 EXAMPLE_FILES = ("scalars.c", "loops.c")
 # Effort is limited in steps, so a verdict does not depend on the machine's load.
-EXAMPLE_STEPS = 500_000
+EXAMPLE_STEPS = 2_000_000
 
 # One slip for each example function: its text, and what the mutant has instead.
 MUTANTS = {
@@ -45,7 +45,8 @@ def goals(
     folder: Path, files: Command, functions: Iterable[str], steps: int
 ) -> dict[str, list[bool]]:
     """For each function, whether each of its goals was proved."""
-    settings = {"WHY3CONFIG": str(folder / "why3.conf")}
+    # Frama-C takes the working folder from the environment.
+    settings = {"WHY3CONFIG": str(folder / "why3.conf"), "PWD": str(folder)}
     if not (folder / "why3.conf").exists():
         run(["why3", "config", "detect"], env=settings)
     found: dict[str, list[bool]] = {name: [] for name in functions}

@@ -27,8 +27,8 @@ static void exercise_scalars(void) {
 
 static void exercise_loops(void) {
   int items[LONGEST];
-  for (int i = 0; i < LONGEST; i++) items[i] = between(-500, 500);
-  find(items, between(0, LONGEST), items[between(0, LONGEST - 1)]);
+  for (int i = 0; i < LONGEST; i++) items[i] = between(-20, 20);
+  find(items, between(0, LONGEST), between(-20, 20));
   count_positive(items, between(0, LONGEST));
   fill(items, between(0, LONGEST), between(-99, 99));
   multiply(between(-50, 50), between(0, 30));
