@@ -91,6 +91,10 @@ Result Campaign::run(std::uint64_t faults, bool fresh,
   noteLeftOut(result);
   compareWithProduction(result);
   summarise(result);
+  const Rate& silent = result.outcomes[0].detected;
+  if (spec_.hardening.steady.empty() && silent.hits < silent.trials)
+    result.notes.emplace_back("no contract covers a value at rest, where most faults strike; "
+                              "'tacit harden' adds lines that do");
   return result;
 }
 

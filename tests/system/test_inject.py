@@ -70,7 +70,7 @@ class InjectTest(SystemTest):
         self.assertEqual(caught, {("n", "twice")})
         self.assertTrue(report["detectors"][0]["optimised_away"])
         self.assertEqual(report["detectors"][0]["path_coverage"], 1)
-        self.assertIn("would drop 1 check", report["notes"][-1])
+        self.assertIn("would drop 1 check", report["notes"][0])
 
     def test_false_alarms_are_reported_and_are_no_detections(self):
         self.write_lines("tacit.spec", [*TWICE[:2], "  ensures when n >= 70: return == n"])
