@@ -15,6 +15,8 @@ const std::vector<CommandEntry>& commands() {
        "tacit import --event-regex '(?P<event>\\w+) fd=(?P<object>\\d+)' server.log"},
       {"merge", makeMerge, "Combine profiles from other jobs or machines",
        "tacit merge job-1/.tacit job-2/.tacit --profile .tacit"},
+      {"harness", makeHarness, "Write a test that runs every short sequence of some operations",
+       "tacit harness stack.ops --length 4 --threads 2 -o harness.c"},
       {"refine", makeRefine, "Refute or prove the contracts by symbolic execution, and learn more",
        "tacit refine ./tests --entry ring_push\n"
        "tacit refine ./tests --entry ring_drop --assume 'n >= 0' --assume-learned\n"
@@ -31,7 +33,7 @@ const std::vector<CommandEntry>& commands() {
        "tacit learn --record order -- ./tests && tacit rules\n"
        "tacit rules --pattern Alternating --min-satisfaction 0.95 --all"},
       {"export", makeExport, "Write the contracts for another tool",
-       "tacit export --as precis -o invariants.txt"},
+       "tacit export --as precis -o invariants.txt\ntacit export --as promela -o rules.pml"},
       {"report", makeReport, "Write one web page with the source, its contracts and all findings",
        "tacit report -o report.html\ntacit report --profile job-1/.tacit --source ~/src/parser"},
 

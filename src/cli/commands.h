@@ -23,6 +23,7 @@ CommandPtr makeLearn();
 CommandPtr makeImport();
 CommandPtr makeLocalize();
 CommandPtr makeMerge();
+CommandPtr makeHarness();
 CommandPtr makeRefine();
 
 // Read.

@@ -49,7 +49,9 @@ bool RuleChecker::end(const collect::Run& run, const collect::RunResult& result,
                       model::RowSink& sink) {
   auto& [watcher, events] = static_cast<WatchedRun&>(sink);
   // A crash would make a leak of every object. A time-out may well be the work of a missed unlock.
-  const bool isCutShort = result.reason.starts_with("killed by") || result.recording.outlived;
+  const bool isCutShort =
+      (result.wasKilled() && result.status != collect::RunResult::kTimedOutStatus) ||
+      result.recording.outlived;
   events.finish(isCutShort);
   if (isCutShort && events.hasEvents())
     notes_.insert("some run crashed or left a process running, so what it had not yet released or "

@@ -88,7 +88,7 @@ public:
     for (const auto& [event, handler] : handlers_)
       out +=
           fmt::format("\n{}inline event_{}({}) {{\n  atomic {{\n{}  }}\n}}\n", spinComment(event),
-                      names_.of(event), handler.takesObject ? "object" : "", handler.body);
+                      names_.of(event), handler.takesObject ? "tacit_object" : "", handler.body);
     return out + "\nltl tacit_answered { [] <> (tacit_awaited <= 0) }\n";
   }
 
@@ -121,7 +121,7 @@ int tacit_awaited;
 
   void add(const model::Rule& rule) {
     constexpr std::array kSizes = {"1", "TACIT_THREADS", "TACIT_OBJECTS"};
-    constexpr std::array kIndexes = {"0", "_pid", "(object)"};
+    constexpr std::array kIndexes = {"0", "_pid", "(tacit_object)"};
     const auto scope = static_cast<std::size_t>(rule.scope);
     const std::string& array = names_.of("rule " + model::ruleText(rule));
     declarations_ += fmt::format("\n{}byte {}[{}];\n", spinComment(model::meaningOf(rule)), array,

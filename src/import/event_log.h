@@ -14,7 +14,7 @@ struct EventLogOptions {
   /// The first that matches a line reads it. With none, each line is an event's name.
   std::vector<std::string> expressions;
   /// Events after which an object's name means a new object.
-  std::vector<std::string> lastEvents;
+  std::vector<std::string> lastEvents{};
 };
 
 /// Whether the start of a file looks like one event on each line.

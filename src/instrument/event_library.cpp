@@ -17,6 +17,7 @@ struct EventGroup {
 
 constexpr int kNoArgument = LibraryEvent::kNoHandle;
 
+// Destroying a mutex releases nothing, since it may share its address with the struct that has it.
 constexpr std::array<EventGroup, 14> kEventGroups = {{
     {kNoArgument, Makes,
      "malloc calloc aligned_alloc strdup strndup fopen fopen64=fopen tmpfile popen fmemopen "
@@ -25,9 +26,8 @@ constexpr std::array<EventGroup, 14> kEventGroups = {{
      "_Znwm=operator+new _Znam=operator+new[] _ZnwmRKSt9nothrow_t=operator+new "
      "_ZnamRKSt9nothrow_t=operator+new[] _ZnwmSt11align_val_t=operator+new"},
     {0, Releases,
-     "free fclose pclose closedir dlclose iconv_close munmap close pthread_mutex_destroy "
-     "pthread_cond_destroy pthread_rwlock_destroy sem_destroy pthread_join pthread_detach "
-     "freeaddrinfo regfree _ZdlPv=operator+delete _ZdlPvm=operator+delete "
+     "free fclose pclose closedir dlclose iconv_close munmap close pthread_join pthread_detach "
+     "freeaddrinfo _ZdlPv=operator+delete _ZdlPvm=operator+delete "
      "_ZdaPv=operator+delete[] _ZdaPvm=operator+delete[] _ZdlPvSt11align_val_t=operator+delete "
      "_ZdlPvmSt11align_val_t=operator+delete"},
     {0, Releases | Makes, "fdopen fdopendir"},

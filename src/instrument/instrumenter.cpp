@@ -7,6 +7,7 @@
 #include "instrument/eligibility.h"
 #include "instrument/embedding.h"
 #include "instrument/enforcer.h"
+#include "instrument/event_probes.h"
 #include "instrument/fault_injection.h"
 #include "instrument/prepare.h"
 #include "instrument/probes.h"
@@ -45,6 +46,7 @@ private:
   ModuleFacts facts_;
   Runtime runtime_;
   Tracer tracer_;
+  EventProbes events_{module_, facts_, runtime_};
   std::unique_ptr<RecordedSpec> recorded_;
   model::Module description_;
   std::vector<Probed> probed_;
@@ -124,9 +126,11 @@ void Instrumenter::instrument(Function& original) {
   }
   if (facts_.options.pathsOnly) return traceInPlace(original);
   Function& clone = cloneFunction(original);
+  const EventPlan plan = planEvents(clone);
   try {
     std::vector<model::Point> points = probe(original, clone);
     reportFrees(runtime_, clone);
+    events_.add(original, clone, plan);
     finishClone(clone, facts_.options.debugInfo);
     std::string fault;
     if (llvm::raw_string_ostream out(fault); llvm::verifyFunction(clone, &out))
@@ -153,6 +157,7 @@ void Instrumenter::run() {
   if (description_.sources.empty() && description_.skipped.empty()) return;
   description_.name = pathOf((*module_.debug_compile_units_begin())->getFile());
   embed(module_, runtime_, description_, probed_);
+  events_.embed();
 }
 
 } // namespace

@@ -63,7 +63,8 @@ std::string meaningOf(const Rule& rule) {
   if (rule.pattern == Pattern::AlwaysPrecedes) return precedes;
   if (rule.pattern == Pattern::NeverFollowedBy) return "no " + second + " comes after " + first;
   if (rule.pattern == Pattern::Alternating)
-    return first + " and " + second + " take turns, from a " + first + " to a " + second;
+    return first + " and " + second +
+           " take turns, starting with the one and ending with the other";
   std::string text = "each " + first + " is followed by " +
                      (forbids(rule.pattern, Fault::Doubled) ? "just one " : "") + second;
   if (forbids(rule.pattern, Fault::Repeated)) text += " before the next " + first;

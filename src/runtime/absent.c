@@ -18,4 +18,8 @@ void __tacit_offer(void) __attribute__((alias("__tacit_register")));
 void __tacit_trace_register(void) __attribute__((alias("__tacit_register")));
 void __tacit_trace(void) __attribute__((alias("__tacit_register")));
 void __tacit_trace_step(void) __attribute__((alias("__tacit_register")));
+void __tacit_register_events(void) __attribute__((alias("__tacit_register")));
+void __tacit_event_entry(void) __attribute__((alias("__tacit_register")));
+void __tacit_event(void) __attribute__((alias("__tacit_register")));
+void __tacit_event_via(void) __attribute__((alias("__tacit_register")));
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

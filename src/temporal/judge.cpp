@@ -127,8 +127,9 @@ Standing Judge::standingInProgram(const Candidate& candidate, const PairFacts& f
     return Standing::Obvious;
   if (standsForCaller(scope, first, second) || standsForCaller(scope, second, first))
     return Standing::Echo;
-  if (!isSignificant) return Standing::Weak;
-  return isPair || isTelling(candidate, facts) ? Standing::Notable : Standing::Incidental;
+  if (!isPair && (candidate.score.support < 2 || !isTelling(candidate, facts)))
+    return Standing::Incidental;
+  return isSignificant ? Standing::Notable : Standing::Weak;
 }
 
 void Judge::assess(Candidate& candidate, const PairFacts& facts, double bits) const {
@@ -143,6 +144,9 @@ void Judge::assess(Candidate& candidate, const PairFacts& facts, double bits) co
     candidate.standing = isSignificant ? Standing::Notable : Standing::Weak;
   else
     candidate.standing = standingInProgram(candidate, facts, isSignificant);
+  // All but the last `unlock` are followed by a `lock`.
+  if (score.faults != 0 && facts.runsTheOtherWay())
+    candidate.standing = std::max(candidate.standing, Standing::Echo);
 
   double merit = std::log2(static_cast<double>(score.support) + 2) * weightOf(candidate.pattern);
   if (isPair) merit *= first.function.empty() ? 1.25 : 4;

@@ -31,7 +31,8 @@ PairFacts::PairFacts(const KindCounts& first, const KindCounts& second, const Me
                      const Meeting& backward)
     : firsts_(first.events), seconds_(second.events), strandsOfFirst_(first.strands),
       strandsOfSecond_(second.strands), answered_(forward.opening + forward.renewed),
-      doubled_(forward.doubled), opened_(forward.opening), openedBySecond_(backward.opening),
+      returned_(backward.opening + backward.renewed), doubled_(forward.doubled),
+      opened_(forward.opening), openedBySecond_(backward.opening),
       closed_(answered_ - backward.renewed) {}
 
 Score PairFacts::scoreOf(Pattern pattern) const {
@@ -76,6 +77,12 @@ double PairFacts::bitsOfEvidence(Pattern pattern) const {
   else if (forbids(pattern, Fault::Early))
     bits += surprise(opened_, strandsOfSecond_, firsts_, seconds_);
   return bits;
+}
+
+bool PairFacts::runsTheOtherWay() const {
+  constexpr double kWell = 0.5;
+  return std::pair(returned_, openedBySecond_) > std::pair(answered_, opened_) &&
+         Score{returned_, firsts_ + seconds_ - (2 * returned_)}.satisfaction() >= kWell;
 }
 
 void forEachPair(const Table& table, bool strangers,

@@ -33,6 +33,8 @@ public:
   double bitsOfEvidence(Pattern pattern) const;
   /// Whether the first was answered more than once in some strand.
   bool recurs() const { return answered_ > opened_; }
+  /// Whether the two alternate well, and better with the second as the first.
+  bool runsTheOtherWay() const;
 
 private:
   std::uint64_t firsts_;
@@ -41,6 +43,8 @@ private:
   std::uint64_t strandsOfSecond_;
   /// The firsts after which the next of the two was a second.
   std::uint64_t answered_;
+  /// The same with the two swapped.
+  std::uint64_t returned_;
   std::uint64_t doubled_;
   /// Of the strands that have both: those that open with the first, those that open with the
   /// second, and those that close with the second.

@@ -41,10 +41,21 @@ std::size_t fillScreen(const Summary& summary, const Judge& judge, std::span<con
     const model::Rule rule = ruleOf(summary, next);
     if (std::ranges::any_of(chains, [&](const Chain& chain) { return chain.covers(rule); }))
       continue;
-    if (++lines > kLinesOfRules) break;
+    // Nobody wants to read what is explained away, unless there is nothing else.
+    const bool isFiller = next.standing > Standing::Weak && best[0].standing <= Standing::Weak;
+    if (++lines > kLinesOfRules || isFiller) break;
     std::ranges::move(chainsOf(summary, judge, {&next, 1}), std::back_inserter(chains));
   }
   return taken;
+}
+
+/// That `free` also gets what `calloc` made is no bug of `malloc`.
+bool onlyLacksOtherMakers(const Summary& summary, const Candidate& rule) {
+  if (rule.scope != Scope::Object || !summary.kinds[rule.first].has(model::EventKind::Makes))
+    return false;
+  const auto kept = PairFacts(summary.table(rule.scope), rule.first, rule.second).strictest(1);
+  const model::Faults keptFaults = kept ? forbiddenBy(*kept) : 0;
+  return (forbiddenBy(rule.pattern) & ~keptFaults) == bitOf(model::Fault::Early);
 }
 
 std::vector<Finding> nearMisses(const Summary& summary, const Judge& judge, const Query& query) {
@@ -53,7 +64,7 @@ std::vector<Finding> nearMisses(const Summary& summary, const Judge& judge, cons
   std::vector<Finding> findings;
   for (const Candidate& each : near) {
     if (query.extent == Query::Extent::Screen && findings.size() == kNearMissesOnScreen) break;
-    if (each.score.satisfaction() < query.minSatisfaction)
+    if (each.score.satisfaction() < query.minSatisfaction && !onlyLacksOtherMakers(summary, each))
       findings.push_back(findingOf(summary, each));
   }
   return findings;
@@ -62,7 +73,7 @@ std::vector<Finding> nearMisses(const Summary& summary, const Judge& judge, cons
 } // namespace
 
 std::string_view standingName(Standing standing) {
-  constexpr std::array kNames = {"notable", "incidental", "weak", "echo", "obvious"};
+  constexpr std::array kNames = {"notable", "weak", "incidental", "echo", "obvious"};
   return kNames.at(static_cast<std::size_t>(standing));
 }
 

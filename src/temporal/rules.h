@@ -10,10 +10,10 @@ struct Summary;
 /// Why a rule is ranked where it is. The best comes first.
 enum class Standing : std::uint8_t {
   Notable,
-  /// It holds in a program, but reads as a habit of the tests and not as a protocol.
-  Incidental,
   /// Too few events speak for it.
   Weak,
+  /// It holds in a program, but reads as a habit of the tests and not as a protocol.
+  Incidental,
   /// It repeats a better rule, of a wrapper or in a narrower scope.
   Echo,
   /// The call graph or straight-line code explains it.
@@ -50,7 +50,7 @@ struct Query {
 
   Extent extent = Extent::Screen;
   /// Keeps the pairs that have this pattern or a stricter one.
-  std::optional<model::Pattern> pattern;
+  std::optional<model::Pattern> pattern{};
   double minSatisfaction = 1;
 };
 

@@ -57,6 +57,12 @@ std::optional<std::string_view> without(std::string_view word, std::string_view 
 } // namespace
 
 Verbs::Verbs(std::string_view name) : words_(wordsOf(name)) {
+  constexpr unsigned kLifetime = 1;
+  if (const std::size_t scope = name.rfind("::"); scope != std::string_view::npos) {
+    const std::string_view member = name.substr(scope + 2);
+    if (member.starts_with('~')) closes_ = kLifetime;
+    if (!member.empty() && name.substr(0, scope).ends_with(member)) opens_ = kLifetime;
+  }
   for (const std::string& word : words_) {
     std::string_view rest = word;
     const auto look = [&](const std::vector<std::string_view>& verbs, unsigned& found,
