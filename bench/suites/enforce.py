@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from bench.process import Command, run
@@ -15,29 +16,29 @@ LEARNED_LINE = re.compile(r"\s@[0-9a-f]+$")
 def measure(session: Session) -> Table:
     return Table(
         "Enforcing the spec learned from the tests and the workload, against the native -O2 build",
-        ["project", "lines broken", "function and type lines enforced", "native CPU", "enforced"],
+        ["project", "lines broken", "lines enforced", "native CPU", "functions and types",
+         "loops too"],
         (row(session, name) for name in session.among(WORKLOADS)),
     )
 
 
 def row(session: Session, name: str) -> Sequence[str]:
     spec = learn_spec(session, name)
-    left_out = spec.with_name("left-out")
-    project = build_enforced(session, name, spec, left_out)
-    enforced = project.workload(session.size)
-    log = spec.with_name("violations")
+    left_out, log = spec.with_name("left-out"), spec.with_name("violations")
     logging: Command = ["sh", "-c", 'TACIT_ON_VIOLATION=log "$@" 2>> "$0"', log]
-    run([*logging, "sh", "-c", '"$@" >&2', "tests", *as_command(project.tests())])
-    plain = session.native(name).workload(session.size)
-    native = session.fastest(lambda: run([*logging, *plain]))
-    checked = session.fastest(lambda: run([*logging, *enforced]))
+    whole = build_enforced(session, name, spec, "all", f"--tacit-left-out={left_out}")
+    run([*logging, "sh", "-c", '"$@" >&2', "tests", *as_command(whole.tests())])
+    builds = [session.native(name), build_enforced(session, name, spec, "functions"), whole]
+    native, *enforced = (
+        session.fastest(partial(run, [*logging, *it.workload(session.size)])) for it in builds
+    )
     broken = set(re.findall(rb"  from tacit\.spec:(\d+)", log.read_bytes()))
     return [
         name,
         str(len(broken)),
         enforced_share(spec, left_out),
         seconds(native.cpu_seconds),
-        slowdown(checked, native),
+        *(slowdown(it, native) for it in enforced),
     ]
 
 
@@ -57,24 +58,21 @@ def learn_spec(session: Session, name: str) -> Path:
     for runs in trainings:
         run(session.tacit.command("learn", profile, runs))
     spec.unlink(missing_ok=True)
-    run(session.tacit.command("save", profile, ["-o", spec]))
+    run(session.tacit.command("save", profile, ["--brief", "-o", spec]))
     return spec.rename(folder / spec.name)
 
 
-def build_enforced(session: Session, name: str, spec: Path, left_out: Path) -> Project:
+def build_enforced(session: Session, name: str, spec: Path, checks: str, *more: str) -> Project:
     toolchain = session.tacit.toolchain(
-        ("-O2", f"--tacit-enforce={spec}", f"--tacit-left-out={left_out}")
+        ("-O2", f"--tacit-enforce={spec}", f"--tacit-checks={checks}", *more)
     )
-    project = session.project(name, dataclasses.replace(toolchain, name="enforced"))
+    project = session.project(name, dataclasses.replace(toolchain, name=f"enforced-{checks}"))
     project.build(fresh=True)
     return project
 
 
 def enforced_share(spec: Path, left_out: Path) -> str:
     omitted = {int(it) for it in re.findall(r"tacit\.spec:(\d+): not", left_out.read_text())}
-    lines, in_loop = set(), False
-    for number, text in enumerate(spec.read_text().splitlines(), 1):
-        in_loop = text.startswith("  loop ") or (in_loop and text.startswith(" "))
-        if not in_loop and LEARNED_LINE.search(text):
-            lines.add(number)
+    numbered = enumerate(spec.read_text().splitlines(), 1)
+    lines = {number for number, text in numbered if LEARNED_LINE.search(text)}
     return share(len(lines - omitted), len(lines))

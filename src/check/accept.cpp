@@ -1,6 +1,7 @@
 #include "check/accept.h"
 
 #include "check/compiler.h"
+#include "model/conduct.h"
 #include "spec/carry.h"
 #include "spec/loop_shape.h"
 #include "spec/match.h"
@@ -16,7 +17,7 @@ using spec::Line;
 /// What a claim is mainly about: `x` for `x == y + 1`.
 model::Expr topicOf(const model::Expr& claim) {
   if (isPlace(claim) || claim.isCall("repeats")) return claim;
-  if (claim.isCall("called")) return claim[0];
+  if (const auto act = model::actOf(claim)) return model::stringLiteral(act->step);
   const auto operands = isQuantifier(claim) ? claim.operands().last(1) : claim.operands();
   for (const model::Expr& operand : operands)
     if (model::Expr topic = topicOf(operand); !topic.is(model::Op::Unknown)) return topic;

@@ -1,6 +1,6 @@
 #include "check/compiler.h"
 
-#include "check/calls.h"
+#include "check/acts.h"
 #include "check/machine.h"
 #include "model/validate.h"
 
@@ -138,13 +138,19 @@ NodeId Compiler::equality(const Expr& expr, Moment moment) {
     const Expr given = bare(output->value);
     const Expr wanted = bare(expr[1]);
     const bool isText = wanted.is(Op::String) && (given.is(Op::String) || given.is(Op::Null));
-    if (isText || (given == wanted && given.is(Op::Name) && !trace_.types.contains(given)))
+    const bool isLost = given.is(Op::Null) && wanted.is(Op::AddressOf) && wanted[0].is(Op::Member);
+    if (isText || isLost ||
+        (given == wanted && given.is(Op::Name) && !trace_.types.contains(given)))
       return builder_.constant((given == wanted) == expr.is(Op::Eq) ? 1 : 0);
   }
   if (expr[0].is(Op::String) || expr[1].is(Op::String))
     return builder_.binary(expr.op(), textOrder(expr[0], expr[1], moment), builder_.constant(0));
   // The address is not recorded, but the outcome of the code's own test of it is.
-  if (moment == Moment::Entry && std::ranges::any_of(expr.operands(), isUnrecordedAddress)) {
+  const auto isAddress = [&](const Expr& side) {
+    const Expr& bare = side.is(Op::Cast) ? side[0] : side;
+    return isUnrecordedAddress(side) || (bare.is(Op::Name) && !trace_.types.contains(bare));
+  };
+  if (moment == Moment::Entry && std::ranges::any_of(expr.operands(), isAddress)) {
     if (const auto holds = outcomeOfTest(trace_, expr)) return builder_.constant(*holds ? 1 : 0);
   }
   const NodeId left = compile(expr[0], moment);
@@ -176,6 +182,10 @@ NodeId Compiler::lacking(const Expr& part) {
 NodeId Compiler::read(const Expr& place, Moment moment) {
   for (auto depth = static_cast<std::uint32_t>(variables_.size()); depth-- > 0;)
     if (variables_[depth] == place) return builder_.variable(depth);
+  // No column holds the way out of an inner loop, but the key does.
+  if (place.is(Op::Internal) && !trace_.types.contains(place))
+    for (const logic::Decision& decision : trace_.decisions)
+      if (decision.value == place) return builder_.constant(decision.taken);
   const bool isBound =
       std::ranges::any_of(variables_, [&](const Expr& each) { return place.contains(each); });
   NodeId node = isBound ? kAbsent : fromColumn(place, moment);
@@ -279,7 +289,7 @@ NodeId Compiler::addressOf(const Expr& address, Moment moment) {
 
 NodeId Compiler::called(const Expr& call, Moment moment) {
   if (call.isCall("old")) return compile(call[0], earlier(moment));
-  if (call.isCall("called")) return compileCalled(*this, trace_, call);
+  if (const auto act = model::actOf(call)) return compileAct(*this, trace_, *act);
   if (call.isCall("repeats")) return compileRepeats(builder_, trace_);
   if (call.isCall("strcmp")) return textOrder(call[0], call[1], moment);
   if (model::isQuantifier(call)) return quantified(call, moment);

@@ -1,6 +1,6 @@
 #include "check/evidence.h"
 
-#include "check/calls.h"
+#include "check/acts.h"
 #include "check/machine.h"
 #include "model/syntax.h"
 
@@ -103,9 +103,9 @@ private:
   void addConduct(const Expr& claim) {
     const bool isDenied = claim.is(Op::Not);
     const Expr& conduct = isDenied ? claim[0] : claim;
-    if (conduct.isCall("called")) {
+    if (const auto act = model::actOf(conduct)) {
       evidence_.expected = model::print(claim);
-      evidence_.actual = callsInWords(trace_, conduct[0].text());
+      evidence_.actual = actsInWords(trace_, act->step);
     } else if (conduct.isCall("repeats")) {
       evidence_.expected = isDenied ? "the loop is left" : "the loop goes round again";
       evidence_.actual = isDenied ? "it goes round again" : "it is left";
@@ -125,8 +125,8 @@ private:
 
   void addValues(const Expr& expr, Moment moment) {
     const auto isText = [](const Expr& operand) { return operand.is(Op::String); };
-    if (expr.isCall("called")) {
-      for (const Expr& argument : expr.operands().subspan(1)) addValues(argument, moment);
+    if (const auto act = model::actOf(expr)) {
+      for (const Expr& value : act->values) addValues(value, moment);
     } else if (expr.isCall("strcmp") || std::ranges::any_of(expr.operands(), isText)) {
       for (const Expr& operand : expr.operands()) addText(operand, moment);
     } else if (isPlace(expr) || expr.isCall("old")) {

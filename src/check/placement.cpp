@@ -1,5 +1,7 @@
 #include "check/placement.h"
 
+#include "model/conduct.h"
+
 #include <algorithm>
 
 namespace tacit::check {
@@ -61,7 +63,9 @@ PointChecks& Placement::checksOf(const model::PointPtr& point) {
   std::vector<Obligation> obligations;
   addObligations(*point, nullptr, obligations);
   for (const model::TypeView& view : point->views) addObligations(*point, &view, obligations);
-  checks = std::make_unique<PointChecks>(point, std::move(obligations));
+  checks = std::make_unique<PointChecks>(
+      std::make_shared<const model::Point>(model::withConductStated(*point)),
+      std::move(obligations));
   return *checks;
 }
 

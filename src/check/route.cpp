@@ -1,5 +1,7 @@
 #include "check/route.h"
 
+#include "model/conduct.h"
+
 #include <algorithm>
 
 namespace tacit::check {
@@ -7,7 +9,36 @@ namespace {
 
 using Extent = RouteKey::Extent;
 
-void addCheck(Route& route, Compiler& compiler, const Obligation& obligation, std::uint32_t index) {
+/// The guard of a learned line about conduct is plainly false on every path of the old code that
+/// lacks the conduct. So a path that merely stops short of one of its `$values` is not excused.
+model::Expr withoutUnreached(const model::Expr& guard, Compiler& compiler,
+                             const logic::Trace& trace) {
+  if (guard.is(model::Op::And) || guard.is(model::Op::Or))
+    return mapOperands(
+        guard, [&](const model::Expr& part) { return withoutUnreached(part, compiler, trace); });
+  const std::function<bool(const model::Expr&)> isUnreached = [&](const model::Expr& part) {
+    if (!part.is(model::Op::Internal)) return std::ranges::any_of(part.operands(), isUnreached);
+    return !trace.types.contains(part) && compiler.quietly(part, Moment::Exit) == kAbsent;
+  };
+  return isUnreached(guard) ? model::integer(1) : guard;
+}
+
+bool isLearnedConduct(const spec::Line& line) {
+  const model::Expr& claim = line.holds.is(model::Op::Not) ? line.holds[0] : line.holds;
+  return line.origin == spec::Line::Origin::Learned &&
+         (claim.isCall("repeats") || model::actOf(claim));
+}
+
+/// Most guards fail early on most paths, and compiling the rest of them is what takes the time.
+bool isRuledOut(const model::Expr& guard, Compiler& compiler, Moment moment) {
+  if (guard.is(model::Op::And))
+    return isRuledOut(guard[0], compiler, moment) || isRuledOut(guard[1], compiler, moment);
+  ProgramBuilder& builder = compiler.builder();
+  return builder.constantOf(compiler.decided(builder.truth(compiler.quietly(guard, moment)))) == 0;
+}
+
+void addCheck(Route& route, Compiler& compiler, const logic::Trace& trace,
+              const Obligation& obligation, std::uint32_t index) {
   const model::Invariant& invariant = obligation.invariant;
   const bool isOfType = obligation.entry->subject.kind == model::Contract::Kind::Type;
   ProgramBuilder& builder = compiler.builder();
@@ -15,7 +46,12 @@ void addCheck(Route& route, Compiler& compiler, const Obligation& obligation, st
   NodeId guard = builder.constant(1);
   if (invariant.when) {
     const Moment moment = isOfType ? obligation.moment() : Moment::Entry;
-    guard = compiler.decided(builder.truth(compiler.compile(*invariant.when, moment)));
+    model::Expr when = *invariant.when;
+    if (isRuledOut(when, compiler, moment)) return;
+    if (isLearnedConduct(*obligation.line) &&
+        builder.constantOf(compiler.quietly(invariant.holds, obligation.moment())) == 0)
+      when = withoutUnreached(when, compiler, trace);
+    guard = compiler.decided(builder.truth(compiler.compile(when, moment)));
   }
   if (builder.constantOf(guard) == 0) return;
   const NodeId holds = builder.truth(compiler.compile(invariant.holds, obligation.moment()));
@@ -36,7 +72,8 @@ std::unique_ptr<Route> compileAlong(const model::Point& point,
   const bool ends =
       key.extent == Extent::Ends || (key.extent == Extent::Whole && endsNormally(trace.end));
   for (std::uint32_t index = 0; index < obligations.size(); ++index)
-    if (ends || obligations[index].onEntry) addCheck(*route, compiler, obligations[index], index);
+    if (ends || obligations[index].onEntry)
+      addCheck(*route, compiler, trace, obligations[index], index);
   std::ranges::sort(route->checks, {}, [](const Route::Check& check) {
     return std::pair(check.guard, check.obligation);
   });

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "infer/claim.h"
-#include "infer/observed_point.h"
+#include "infer/guards.h"
 #include "infer/point_contract.h"
 
 namespace tacit::infer {
@@ -12,10 +12,22 @@ namespace tacit::infer {
 /// Marks the suppressed claims that can serve as details.
 void keepAsDetails(std::span<Claim> claims);
 
-/// `when GUARD: called("f", a, b)`.
-std::vector<Claim> callClaims(ObservedPoint& point, logic::Solver& solver);
+/// The details that speak of `model/conduct.h` or of `repeats()`. Changes the solver's types.
+std::vector<model::Invariant> conductClaims(const Builds& builds, logic::Solver& solver);
 
-/// For a loop, `when GUARD: repeats()` and its opposite. Changes the solver's types.
-std::vector<Claim> repeatClaims(const Builds& builds, logic::Solver& solver);
+/// Of a point whose conduct is stated: `when GUARD: called("f", a, b)` and the like.
+std::vector<Claim> actClaims(ObservedPoint& point, GuardFinder& finder);
+
+/// `detail` under the `most` commonest guards, of those that exclude every route of `against`.
+std::vector<Claim> guardedDetails(ObservedPoint& point, GuardFinder& finder,
+                                  const model::Invariant& detail, const IndexSet& wanted,
+                                  IndexSet against, std::size_t most);
+
+/// The block that a trace is last known to reach.
+model::BlockId lastKnownBlock(const model::Point& point, const logic::Trace& trace);
+
+/// The blocks from which one that passes `test` can be reached, themselves included.
+IndexSet blocksLeadingTo(const model::Point& point,
+                         const std::function<bool(const model::Block&)>& test);
 
 } // namespace tacit::infer

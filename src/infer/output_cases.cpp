@@ -228,7 +228,8 @@ bool isBehindNull(const Route& route, const Expr& leaf) {
   return !leaf.operands().empty() && isBehindNull(route, leaf[0]);
 }
 
-std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr& output) {
+std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr& output,
+                           bool mayUseReturned) {
   std::vector<Cluster> clusters = clusterByValue(point, valuesOf(point, output));
   absorbSpecialCases(point, clusters);
   const IndexSet unchecked = routesBehindNull(point, output);
@@ -244,7 +245,8 @@ std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const Expr
                                .against = point.finished() - cluster.routes - unchecked,
                                .avoided = isUnchanged(cluster.holds) ? risky : risky | unchecked,
                                .harmless = risks.replayed() - risky,
-                               .mayUseReturned = output != model::returned() && !point.isLoop()};
+                               .mayUseReturned = mayUseReturned && output != model::returned() &&
+                                                 !point.isLoop()};
     for (const Guard& guard : guards.find(request)) {
       Claim& claim = claims.emplace_back(claimFor(point, output, cluster, guard));
       if (cluster.mayBeNan) withNan.insert(claims.size() - 1);

@@ -11,7 +11,8 @@ namespace tacit::infer {
 std::vector<model::Expr> outputsOf(const ObservedPoint& point);
 
 /// The claims that give the exact value of `output`.
-std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const model::Expr& output);
+std::vector<Claim> casesOf(ObservedPoint& point, GuardFinder& guards, const model::Expr& output,
+                           bool mayUseReturned = true);
 
 /// Whether a place lies inside a member, and so is the business of that member's own operations.
 bool isRemote(const model::Expr& place);

@@ -260,14 +260,11 @@ model::Contract inferPoint(const Builds& builds, const std::map<TypeKey, model::
   if (!point.point().blocks.empty() && !point.point().imported)
     contract.pathsPossible = std::max(possiblePaths(point), contract.pathsSeen);
   withDetails = withDetails && contract.samples >= kFewestSamples && !point.point().imported;
-  if (withDetails) {
-    keepAsDetails(claims);
-    append(claims, callClaims(point, solver));
-  }
+  if (withDetails) keepAsDetails(claims);
   for (Claim& claim : claims) spell(point, claim);
   suppressRepeats(claims);
-  if (withDetails) append(claims, repeatClaims(builds, solver));
   contract.invariants.assign(claims.begin(), claims.end());
+  if (withDetails) append(contract.invariants, conductClaims(builds, solver));
   for (const summary::PointSummary* summary : builds) explainInternals(*summary->point, contract);
   std::ranges::sort(contract.notes);
   contract.notes.erase(std::ranges::unique(contract.notes).begin(), contract.notes.end());

@@ -1,6 +1,8 @@
 #include "instrument/body_builder.h"
 
+#include "base/hash.h"
 #include "instrument/lifter.h"
+#include "model/conduct.h"
 #include "model/syntax.h"
 
 namespace tacit::instrument {
@@ -16,6 +18,24 @@ void recordVariable(Step& step, const Variable& variable, std::string explanatio
                  .explanation = std::move(explanation)};
   step.capture = {llvm::to_vector<1>(sites),
                   [&variable](ProbeBuilder& builder) { return variable.load(builder); }};
+}
+
+/// As `model::codeOfLoop` has it. Names and lines do not count.
+Expr codeOf(const Region& loop) {
+  std::uint64_t hash = 0;
+  for (const BasicBlock* block : loop.blocks) {
+    for (const Instruction& instruction : *block) {
+      if (isCheck(instruction) || isa<llvm::BranchInst, llvm::IntrinsicInst>(instruction)) continue;
+      hash = mixHash(hash, instruction.getOpcode());
+      if (const auto* comparison = dyn_cast<llvm::CmpInst>(&instruction))
+        hash = mixHash(hash, comparison->getPredicate());
+      for (const Value* operand : instruction.operands())
+        if (const auto* number = dyn_cast<ConstantInt>(operand);
+            number && !isa<CallBase>(instruction))
+          hash = mixHash(hash, number->getLimitedValue());
+    }
+  }
+  return model::stringLiteral(std::string(model::kLoopStep) + llvm::utohexstr(hash));
 }
 
 class BodyBuilder {
@@ -194,8 +214,9 @@ void BodyBuilder::stepOver(const Region& inner, Node& node, llvm::ArrayRef<Basic
       if (const Term input = lifter_.read(*variable); input.isKnown()) inputs.push_back(input.expr);
     if (changes(subject_.regions, inner, *variable)) changed.push_back(variable);
   }
-  node.steps.push_back(
-      {model::Opaque{.inputs = inputs, .writes = subject_.effectsOf(inner).classes()}});
+  model::Opaque whole{.inputs = inputs, .writes = subject_.effectsOf(inner).classes()};
+  whole.inputs.push_back(codeOf(inner));
+  node.steps.push_back({std::move(whole)});
 
   // The results go through temporaries, so that each one's inputs are from before the loop.
   std::vector<Step> assignments;

@@ -27,6 +27,8 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"forall", "forall(k, lo, hi, e)"},
     {"exists", "exists(k, lo, hi, e)"},
     {"called", "called(\"f\", a, b)"},
+    {"entered", "entered(a, b)"},
+    {"stored", "stored(a)"},
     {"repeats", "repeats()"},
 });
 
@@ -224,9 +226,12 @@ private:
                         start);
     }
     std::vector<Expr> arguments;
-    if (function != "repeats") arguments.push_back(expression());
-    while (!arguments.empty() && take(",")) arguments.push_back(expression());
-    expect(")");
+    const bool mayBeEmpty = function == "repeats" || function == "entered";
+    if (!mayBeEmpty || !take(")")) {
+      do arguments.push_back(expression());
+      while (take(","));
+      expect(")");
+    }
     Expr made = call(function, std::move(arguments));
     if (!hasRightArguments(made))
       throw SyntaxError("wrong arguments; write " + std::string(signature->usage), start);

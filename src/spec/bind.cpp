@@ -1,6 +1,7 @@
 #include "spec/bind.h"
 
 #include "base/text.h"
+#include "model/conduct.h"
 #include "model/syntax.h"
 #include "spec/carry.h"
 #include "spec/loop_shape.h"
@@ -32,6 +33,7 @@ public:
       add(sequence.element);
     }
     for (const model::TypeView& view : point.views) add(view.object);
+    for (const auto& [block, name] : model::waysOut(point)) add(name);
     for (const model::Block& block : point.blocks) {
       add(block.value);
       for (const std::vector<Expr>& labels : block.cases)

@@ -1,5 +1,6 @@
 #include "spec/carry.h"
 
+#include "model/conduct.h"
 #include "model/spelling.h"
 #include "spec/loop_shape.h"
 #include "spec/match.h"
@@ -138,6 +139,9 @@ std::map<std::string, Internal> internalsOf(const model::Point& point) {
     internals.emplace(column.meaning.text(),
                       Internal{.meaning = meaning, .position = ++counts[meaning]});
   }
+  const std::string wayOut = "which way a loop or call was left";
+  for (const auto& [block, name] : model::waysOut(point))
+    internals.emplace(name.text(), Internal{.meaning = wayOut, .position = ++counts[wayOut]});
   for (auto& [name, internal] : internals) internal.count = counts[internal.meaning];
   return internals;
 }

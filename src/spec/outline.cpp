@@ -1,17 +1,13 @@
 #include "spec/outline.h"
 
 #include "base/text.h"
+#include "model/conduct.h"
 
 #include <algorithm>
 #include <charconv>
 
 namespace tacit::spec {
 namespace {
-
-/// A call whose result is ignored is made for its effect, even if that is not on memory.
-bool hasEffect(const model::Opaque& call) {
-  return !call.writes.empty() || call.slot == model::kNone;
-}
 
 /// Whether `present` is `saved` with some calls deleted, and nothing in their place.
 bool hasOnlyLostCalls(const Outline& saved, const Outline& present) {
@@ -50,6 +46,8 @@ Outline outlineOf(const model::Point& point) {
           std::holds_alternative<model::Store>(statement))
         ++outline.assignments;
       const auto* call = std::get_if<model::Opaque>(&statement);
+      if (const model::Expr* code = call == nullptr ? nullptr : model::codeOfLoop(*call))
+        steps.push_back(code->text() + ' ' + std::to_string(depths[id]));
       if (call == nullptr || call->callee.empty()) continue;
       ++outline.calls;
       if (hasEffect(*call)) outline.effects.insert(call->callee);
@@ -88,9 +86,8 @@ Outline readOutline(Cursor& in) {
 
 bool stillBinds(const Line& detail, const Outline& saved, const Outline& present) {
   if (saved.empty() || saved.checksum == present.checksum) return true;
-  const bool isOfMereResult =
-      detail.holds.isCall("called") && !saved.effects.contains(detail.holds[0].text());
-  return !isOfMereResult && hasOnlyLostCalls(saved, present);
+  const auto act = model::actOf(detail.holds);
+  return act && saved.effects.contains(act->step) && hasOnlyLostCalls(saved, present);
 }
 
 } // namespace tacit::spec

@@ -1,7 +1,7 @@
-#include "check/calls.h"
+#include "check/acts.h"
 
 #include "base/text.h"
-#include "logic/simplify.h"
+#include "logic/conversions.h"
 #include "model/syntax.h"
 
 namespace tacit::check {
@@ -10,14 +10,11 @@ namespace {
 using model::Expr;
 using model::Op;
 
-/// A conversion on the way to a parameter makes it no other argument.
 Expr asArgument(const logic::Trace& trace, const Expr& value) {
-  Expr plain = logic::withoutWrapping(value, [&](const Expr& leaf) -> std::optional<model::Type> {
+  return logic::withoutConversions(value, [&](const Expr& leaf) -> std::optional<model::Type> {
     const auto found = trace.types.find(leaf);
     return found == trace.types.end() ? std::nullopt : std::optional(found->second);
   });
-  while (plain.is(Op::Cast) && plain.text().ends_with('*')) plain = Expr(plain[0]);
-  return plain;
 }
 
 bool isAddressInCode(const Expr& value) {
@@ -49,14 +46,14 @@ NodeId isSameArgument(Compiler& compiler, const Expr& wanted, const Expr& given)
 
 } // namespace
 
-NodeId compileCalled(Compiler& compiler, const logic::Trace& trace, const Expr& claim) {
+NodeId compileAct(Compiler& compiler, const logic::Trace& trace, const model::Act& act) {
   if (!trace.path.complete || trace.path.steps.empty()) return kAbsent;
   ProgramBuilder& builder = compiler.builder();
   NodeId anyCall = builder.constant(0);
   for (const logic::Step& step : trace.steps) {
-    if (step.statement->callee != claim[0].text()) continue;
+    if (step.statement->callee != act.step) continue;
     NodeId allFound = builder.constant(1);
-    for (const Expr& value : claim.operands().subspan(1)) {
+    for (const Expr& value : act.values) {
       const Expr wanted = asArgument(trace, value);
       NodeId found = builder.constant(0);
       for (const Expr& input : step.inputs)
@@ -76,17 +73,19 @@ NodeId compileRepeats(ProgramBuilder& builder, const logic::Trace& trace) {
   return builder.constant(trace.end == End::Repeat ? 1 : 0);
 }
 
-std::string callsInWords(const logic::Trace& trace, const std::string& callee) {
-  std::vector<std::string> calls;
-  for (const logic::Step& step : trace.steps) {
-    if (step.statement->callee != callee) continue;
-    std::vector<std::string> arguments;
-    for (const Expr& input : step.inputs)
-      if (!input.is(Op::Unknown)) arguments.push_back(model::print(asArgument(trace, input)));
-    calls.push_back("a call of " + callee + (arguments.empty() ? "" : " with ") +
-                    joined(arguments, ", "));
+std::string actsInWords(const logic::Trace& trace, const std::string& step) {
+  const std::string what = step == model::kLoopStep    ? "inner loop"
+                           : step == model::kStoreStep ? "store to a local"
+                                                       : "call of " + step;
+  std::vector<std::string> acts;
+  for (const logic::Step& each : trace.steps) {
+    if (each.statement->callee != step) continue;
+    std::vector<std::string> values;
+    for (const Expr& input : each.inputs)
+      if (!input.is(Op::Unknown)) values.push_back(model::print(asArgument(trace, input)));
+    acts.push_back(what + (values.empty() ? "" : " with ") + joined(values, ", "));
   }
-  return calls.empty() ? "no call of " + callee : joined(calls, "; ");
+  return acts.empty() ? "no " + what : joined(acts, "; ");
 }
 
 } // namespace tacit::check
