@@ -75,7 +75,7 @@ NodeId compileRepeats(ProgramBuilder& builder, const logic::Trace& trace) {
 
 std::string actsInWords(const logic::Trace& trace, const std::string& step) {
   const std::string what = step == model::kLoopStep    ? "inner loop"
-                           : step == model::kStoreStep ? "store to a local"
+                           : step == model::kStoreStep ? "store"
                                                        : "call of " + step;
   std::vector<std::string> acts;
   for (const logic::Step& each : trace.steps) {

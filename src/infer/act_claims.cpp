@@ -11,7 +11,7 @@ using model::Act;
 using model::Expr;
 using model::Op;
 
-constexpr std::size_t kMostGuardsOfAnAct = 3;
+constexpr std::size_t kMostGuardsOfAnAct = 8;
 constexpr std::size_t kMostFormsOfAnAct = 6;
 constexpr std::uint32_t kLargestArgument = 32;
 
@@ -29,6 +29,12 @@ bool isRecorded(const Expr& value, const logic::TypeOf& types) {
   if (types(value)) return value != model::name("this");
   return !value.is(Op::Name) && !value.is(Op::AddressOf) && !value.is(Op::Unknown) &&
          std::ranges::all_of(value.operands(), [&](const Expr& e) { return isRecorded(e, types); });
+}
+
+/// An ordinary line says more of such a store.
+bool storesToANamedPlace(const logic::Step& step) {
+  return step.statement->callee == model::kStoreStep && step.inputs.size() == 2 &&
+         !step.inputs[1].contains(Op::Internal);
 }
 
 class ActClaims {
@@ -65,14 +71,14 @@ private:
              value.text().find(point_.point().name + '(') == std::string::npos &&
              value.text() != point_.point().name;
     return value.size() <= kLargestArgument && isRecorded(value, point_.types()) &&
-           !((isOfCall || value.is(Op::Integer)) && mayHoldASize(value)) &&
+           !(isOfCall && mayHoldASize(value)) &&
            !(value.is(Op::Integer) && value.text() == "__LINE__");
   }
 
   Act actOf(const logic::Step& step) const {
     Act act{.step = step.statement->callee};
-    const bool isOfCall = act.step != model::kLoopStep && act.step != model::kStoreStep;
-    for (const Expr& input : step.inputs)
+    const bool isOfCall = act.step != model::kStoreStep;
+    for (const Expr& input : std::span(step.inputs).first(isOfCall ? step.inputs.size() : 1))
       if (const Expr value = logic::withoutConversions(input, point_.types());
           isWorthStating(value, isOfCall) && std::ranges::count(act.values, value) == 0)
         act.values.push_back(value);
@@ -83,8 +89,11 @@ private:
   std::set<Expr> distinctActs() {
     std::map<const model::Opaque*, std::vector<Act>> forms;
     for (const std::size_t index : point_.finished().list())
-      for (const auto& [site, act] : done_[index])
-        if (std::ranges::count(forms[site], act) == 0) forms[site].push_back(act);
+      for (const logic::Step& step : point_[index].trace.steps) {
+        if (step.statement->callee.empty() || storesToANamedPlace(step)) continue;
+        std::vector<Act>& own = forms[step.statement];
+        if (const Act act = actOf(step); std::ranges::count(own, act) == 0) own.push_back(act);
+      }
     std::set<Expr> claims;
     for (auto& [site, own] : forms) {
       if (own.size() > kMostFormsOfAnAct) {

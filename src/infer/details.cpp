@@ -12,7 +12,7 @@ using model::Op;
 using model::Suppression;
 
 constexpr std::size_t kMostConditionsOfADetail = 16;
-constexpr std::size_t kMostGuardsOfARepeat = 4;
+constexpr std::size_t kMostGuardsOfARepeat = 16;
 constexpr std::uint32_t kLargestDetail = 160;
 
 /// No row holds the address of a variable, so only an equality of it can be checked.
@@ -42,6 +42,8 @@ std::vector<Claim> casesByWayOut(ObservedPoint& point, GuardFinder& finder,
   for (const Expr& output : outputsOf(point)) {
     for (Claim& claim : casesOf(point, finder, output, /*mayUseReturned=*/false)) {
       const auto isTested = [&](const auto& way) { return claim.when->contains(way.second); };
+      // `stored` says the same of a constant, and is not excused when the place is never reached.
+      if (output.contains(Op::Internal) && claim.holds[1].is(Op::Integer)) continue;
       if (!claim.when || std::ranges::none_of(ways, isTested)) continue;
       claim.suppress(Suppression::Idle, "");
       claims.push_back(std::move(claim));
@@ -63,6 +65,7 @@ std::vector<Claim> repeatClaims(const summary::PointSummary& stated, logic::Solv
   ObservedPoint point(std::array{&summary});
   solver.setTypes(point.types());
   GuardFinder finder(point, solver);
+  finder.keepImplied();
 
   std::vector<Claim> claims;
   const Expr repeats = model::call("repeats", {});
@@ -140,6 +143,7 @@ std::vector<model::Invariant> conductClaims(const Builds& builds, logic::Solver&
   ObservedPoint point(std::array{&stated});
   solver.setTypes(point.types());
   GuardFinder finder(point, solver);
+  finder.keepImplied();
   std::vector<Claim> claims = actClaims(point, finder);
   std::ranges::move(casesByWayOut(point, finder, model::waysOut(*recorded.point)),
                     std::back_inserter(claims));

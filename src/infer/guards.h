@@ -39,6 +39,10 @@ class GuardFinder {
 public:
   GuardFinder(ObservedPoint& point, logic::Solver& solver) : point_(point), solver_(solver) {}
 
+  /// Keeps even the conditions that others imply, so that each route to be excluded fails one that
+  /// it tests itself.
+  void keepImplied() { questionsLeft_ = 0; }
+
   /// Together they cover the wanted routes that can be told from the rest.
   std::vector<Guard> find(const GuardRequest& request);
 

@@ -69,8 +69,15 @@ void Witnesses::report(CheckCode& code, const CheckLabel& label) {
   for (AllocaInst* slot : llvm::ArrayRef(slots_).take_front(names_.size()))
     arguments.push_back(code.CreateLoad(word, slot));
   auto* type = llvm::FunctionType::get(code.getVoidTy(), {code.getPtrTy(), word, word}, true);
-  llvm::CallInst* call = code.CreateCall(
-      code.GetInsertBlock()->getModule()->getOrInsertFunction("__tacit_violated", type), arguments);
+  llvm::FunctionCallee violated =
+      code.GetInsertBlock()->getModule()->getOrInsertFunction("__tacit_violated", type);
+  if (auto* declaration = dyn_cast<Function>(violated.getCallee())) {
+    declaration->setCallingConv(llvm::CallingConv::PreserveMost);
+    // The lazy binder would not keep that promise.
+    declaration->addFnAttr(llvm::Attribute::NonLazyBind);
+  }
+  llvm::CallInst* call = code.CreateCall(violated, arguments);
+  call->setCallingConv(llvm::CallingConv::PreserveMost);
   call->setDoesNotThrow();
   call->addFnAttr(llvm::Attribute::Cold);
   // What a handler does to the program's memory is owned up to once, after the last check.

@@ -24,8 +24,12 @@ std::vector<Statement> withStepsNamed(const Point& point, const Block& block) {
       step->callee = kLoopStep;
       step->inputs.pop_back();
     }
-    if (const auto* store = std::get_if<Store>(&statement); store && isStoreToLocal(point, *store))
-      statements.emplace_back(Opaque{.inputs = {store->value}, .callee = std::string(kStoreStep)});
+    if (const auto* store = std::get_if<Store>(&statement)) {
+      Opaque step{.inputs = {store->value}, .callee = std::string(kStoreStep)};
+      const bool isLocal = isStoreToLocal(point, *store);
+      if (!isLocal) step.inputs.push_back(unary(Op::AddressOf, store->place));
+      if (isLocal || store->value.is(Op::Integer)) statements.emplace_back(std::move(step));
+    }
     statements.push_back(std::move(statement));
   }
   return statements;

@@ -1,5 +1,5 @@
 // What a path does on its way, as a spec's details speak of it: the calls that it makes, the inner
-// loops that it enters and how it leaves them, and what it puts in local arrays and structs.
+// loops that it enters and how it leaves them, and what it stores where no line can name the place.
 #pragma once
 
 #include "model/point.h"
@@ -35,8 +35,9 @@ const Expr* codeOfLoop(const Opaque& step);
 /// A `$name` for each block that ends in a choice. Its value is the index of the successor taken.
 std::map<BlockId, Expr> waysOut(const Point& point);
 
-/// The same point, whose rows read the same. Its inner loops and its stores to locals are steps
-/// with a callee, and its choices are switches on `waysOut`.
+/// The same point, whose rows read the same. Its choices are switches on `waysOut`. Its inner
+/// loops, stores to locals and stores of constants are steps with a callee; the last also get the
+/// address.
 Point withConductStated(Point point);
 
 } // namespace tacit::model

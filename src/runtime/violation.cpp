@@ -116,8 +116,9 @@ void handle(const Failure& failure) {
 } // namespace
 } // namespace tacit::runtime
 
-void __tacit_violated(tacit::wire::CheckRecord* check, tacit::wire::Word freesAtEntry,
-                      tacit::wire::Word seen, ...) {
+[[clang::preserve_most]] void __tacit_violated(tacit::wire::CheckRecord* check,
+                                               tacit::wire::Word freesAtEntry,
+                                               tacit::wire::Word seen, ...) {
   using namespace tacit::runtime;
   if (isReporting) return;
   std::array<tacit::wire::Word, tacit::wire::kMaxWitnesses> words;

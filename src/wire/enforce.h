@@ -17,8 +17,9 @@
 
 namespace tacit::wire {
 
-/// Segment prefixes, which mean nothing in 64-bit code and which no compiler puts in this order.
-inline constexpr std::array<std::uint8_t, 3> kProbeMark = {0x2e, 0x3e, 0x2e};
+/// Segment prefixes, which mean nothing in 64-bit code and which no compiler puts three times.
+/// Valgrind cannot decode a mixture of them.
+inline constexpr std::array<std::uint8_t, 3> kProbeMark = {0x3e, 0x3e, 0x3e};
 
 enum class Witness : char {
   Signed = 's',
@@ -57,9 +58,11 @@ extern std::intptr_t __tacit_frees_offset;
 void __tacit_start_enforcing();
 
 /// A word follows for each witness, and bit `i` of `seen` says whether the `i`th has a value.
-/// `freesAtEntry` matters only to a `Witness::Source`. May abort.
-void __tacit_violated(tacit::wire::CheckRecord* check, tacit::wire::Word freesAtEntry,
-                      tacit::wire::Word seen, ...);
+/// `freesAtEntry` matters only to a `Witness::Source`. May abort. It saves the registers
+/// itself, so that a function with checks needs no more of them than one without.
+[[clang::preserve_most]] void __tacit_violated(tacit::wire::CheckRecord* check,
+                                               tacit::wire::Word freesAtEntry,
+                                               tacit::wire::Word seen, ...);
 
 /// Like `strlen`, and like `strcmp` with a result of -1, 0 or 1, but the pointers may be anything.
 std::int32_t __tacit_string_length(const char* text, std::uint32_t longest);
