@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "model/claim.h"
+#include "model/conduct.h"
 #include "model/syntax.h"
 #include "spec/cursor.h"
 #include "spec/hardening.h"
@@ -40,6 +41,12 @@ LoopShape readShape(Cursor& in) {
   while (in.take(","));
   in.expect(")");
   return shape;
+}
+
+/// Only `tacit check` can tell, so such a line is a detail even if it is not marked as one.
+bool speaksOfConduct(const model::Expr& expr) {
+  return expr.isCall("repeats") || model::actOf(expr) ||
+         std::ranges::any_of(expr.operands(), speaksOfConduct);
 }
 
 std::string rolesOf(Kind kind) {
@@ -294,7 +301,8 @@ private:
     Line line{.role = *claim.role,
               .when = claim.when,
               .holds = claim.holds,
-              .isDetail = isDetail,
+              .isDetail = isDetail || speaksOfConduct(claim.holds) ||
+                          (claim.when && speaksOfConduct(*claim.when)),
               .source = source_};
     const std::string tag = in.tag();
     if (rejected || tag != tagOf(line)) {

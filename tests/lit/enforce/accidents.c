@@ -1,7 +1,8 @@
 // What depends on rubbish or on the allocator must not break a line in another build.
 // RUN: %learn -O0 --tacit-skip=move -DOTHER=0
 // RUN: rm -f %t.spec && tacit save --brief %profile -o %t.spec
-// RUN: FileCheck %s --implicit-check-not="old(*count)" --implicit-check-not="i + 123456789" < %t.spec
+// RUN: not grep 's->base < where' %t.spec
+// RUN: FileCheck %s --implicit-check-not="old(*count)" --implicit-check-not="state - 123456789" < %t.spec
 // RUN: tacit-cc -O2 -DOTHER=1 --tacit-enforce=%t.spec %s -o %t.other && %t.other
 // RUN: tacit-cc -O0 -DOTHER=1 %s -o %t.other && tacit check --spec %t.spec -- %t.other
 #include <stdlib.h>
