@@ -21,9 +21,11 @@ unsigned firstColumnOf(const Value* value, unsigned line, unsigned depth = 0) {
   constexpr unsigned kDeepest = 8;
   const auto* instruction = dyn_cast<Instruction>(value);
   if (instruction == nullptr || isa<AllocaInst>(instruction) || depth > kDeepest) return 0;
-  unsigned first = lineOf(*instruction) == line && line != 0 && !isa<llvm::PHINode>(instruction)
-                       ? instruction->getDebugLoc().getCol()
-                       : 0;
+  // A loop's test of its condition has the column of its keyword, so only operands and `!` count.
+  const bool counts =
+      isa<LoadInst, CallBase>(instruction) || instruction->getOpcode() == Instruction::Xor;
+  unsigned first =
+      counts && line != 0 && lineOf(*instruction) == line ? instruction->getDebugLoc().getCol() : 0;
   for (const Value* operand : instruction->operands())
     if (const unsigned column = firstColumnOf(operand, line, depth + 1); column != 0)
       first = first == 0 ? column : std::min(first, column);

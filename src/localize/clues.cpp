@@ -75,14 +75,33 @@ struct Clue {
   double (*read)(const LineView&);
 };
 
+/// See `signOfSymptom` and `nearnessToTheEnd`.
+constexpr double kSharpTolerance = 0.03;
+constexpr double kBroadTolerance = 0.15;
+constexpr double kQuickDecay = 0.6;
+constexpr double kSlowDecay = 0.96;
+
 /// Small chances matter too.
 double damped(double chance) { return std::sqrt(chance); }
 
-// clang-format off
+template <Onset Findings::* Kind, double Nearness::* Role>
+double nearness(const LineView& it) {
+  return damped((it.all.*Kind).lines[it.id].*Role);
+}
+
 constexpr auto kClues = std::to_array<Clue>({
-    {"ochiai", [](const LineView& it) { return suspiciousness(Formula::Ochiai, it.line.ran, it.all.scene.spectrum.totals()); }},
-    {"in every failure", [](const LineView& it) { return it.line.ran.failed == it.all.scene.spectrum.totals().failed ? 1.0 : 0.0; }},
-    {"share of failures", [](const LineView& it) { return static_cast<double>(it.line.ran.failed) / it.all.scene.spectrum.totals().failed; }},
+    {"ochiai",
+     [](const LineView& it) {
+       return suspiciousness(Formula::Ochiai, it.line.ran, it.all.scene.spectrum.totals());
+     }},
+    {"in every failure",
+     [](const LineView& it) {
+       return it.line.ran.failed == it.all.scene.spectrum.totals().failed ? 1.0 : 0.0;
+     }},
+    {"share of failures",
+     [](const LineView& it) {
+       return static_cast<double>(it.line.ran.failed) / it.all.scene.spectrum.totals().failed;
+     }},
     {"gain", [](const LineView& it) { return it.share(it.gain); }},
     {"shortfall", [](const LineView& it) { return it.shortfall(it.gain); }},
     {"rank", [](const LineView& it) { return -std::log1p(it.rank); }},
@@ -97,25 +116,38 @@ constexpr auto kClues = std::to_array<Clue>({
     {"path to", [](const LineView& it) { return it.beyond(it.symptoms.pathTo); }},
     {"path through", [](const LineView& it) { return it.beyond(it.symptoms.pathThrough); }},
     {"screeners", [](const LineView& it) { return it.all.screeners[it.id]; }},
-#define ON(o) \
-    {#o " at", [](const LineView& it) { return damped(it.all.o.lines[it.id].at); }}, \
-    {#o " before", [](const LineView& it) { return damped(it.all.o.lines[it.id].before); }}, \
-    {#o " above", [](const LineView& it) { return damped(it.all.o.lines[it.id].above); }}, \
-    {#o " below", [](const LineView& it) { return damped(it.all.o.lines[it.id].below); }}, \
-    {#o " feeds", [](const LineView& it) { return damped(it.all.o.lines[it.id].feeds); }}, \
-    {#o " earlier", [](const LineView& it) { return damped(it.all.o.lines[it.id].earlier); }},
-    ON(sharp) ON(broad) ON(novel)
+    {"sharp at", nearness<&Findings::sharp, &Nearness::at>},
+    {"sharp before", nearness<&Findings::sharp, &Nearness::before>},
+    {"sharp above", nearness<&Findings::sharp, &Nearness::above>},
+    {"sharp below", nearness<&Findings::sharp, &Nearness::below>},
+    {"sharp feeds", nearness<&Findings::sharp, &Nearness::feeds>},
+    {"sharp earlier", nearness<&Findings::sharp, &Nearness::earlier>},
+    {"broad at", nearness<&Findings::broad, &Nearness::at>},
+    {"broad before", nearness<&Findings::broad, &Nearness::before>},
+    {"broad above", nearness<&Findings::broad, &Nearness::above>},
+    {"broad below", nearness<&Findings::broad, &Nearness::below>},
+    {"broad feeds", nearness<&Findings::broad, &Nearness::feeds>},
+    {"broad earlier", nearness<&Findings::broad, &Nearness::earlier>},
+    {"novel at", nearness<&Findings::novel, &Nearness::at>},
+    {"novel before", nearness<&Findings::novel, &Nearness::before>},
+    {"novel above", nearness<&Findings::novel, &Nearness::above>},
+    {"novel below", nearness<&Findings::novel, &Nearness::below>},
+    {"novel feeds", nearness<&Findings::novel, &Nearness::feeds>},
+    {"novel earlier", nearness<&Findings::novel, &Nearness::earlier>},
     {"at the end", [](const LineView& it) { return it.all.atTheEnd[it.id]; }},
     {"near the end", [](const LineView& it) { return it.all.nearTheEnd[it.id]; }},
-    {"broken in function", [](const LineView& it) { return it.all.breaches ? damped(it.all.breaches->inFunction[it.id]) : 0; }},
-    {"broken by name", [](const LineView& it) { return it.all.breaches ? damped(it.all.breaches->named[it.id]) : 0; }},
+    {"broken in function",
+     [](const LineView&
+            it) { return it.all.breaches ? damped(it.all.breaches->inFunction[it.id]) : 0; }},
+    {"broken by name",
+     [](const LineView&
+            it) { return it.all.breaches ? damped(it.all.breaches->named[it.id]) : 0; }},
     {"arithmetic", [](const LineView& it) { return std::log1p(it.line.work.arithmetic); }},
     {"conditions", [](const LineView& it) { return std::log1p(it.line.work.conditions); }},
     {"constants", [](const LineView& it) { return std::log1p(it.line.work.constants); }},
     {"stores", [](const LineView& it) { return std::log1p(it.line.work.stores); }},
     {"calls", [](const LineView& it) { return std::log1p(it.line.work.calls); }},
 });
-// clang-format on
 
 /// By line, among those that a failing run reached.
 std::vector<double> ranksOf(const std::vector<double>& gains, const std::vector<Line>& lines) {
@@ -137,13 +169,15 @@ std::vector<double> ranksOf(const std::vector<double>& gains, const std::vector<
 
 Findings::Findings(const Scene& scene, std::vector<double> screenerScores)
     : scene(scene), symptoms(scene), lines(symptomsByLine(scene, symptoms)),
-      sharp(findOnset(scene,
-                      [&](const Event& event) { return signOfSymptom(symptoms, event, 0.03); })),
-      broad(findOnset(scene,
-                      [&](const Event& event) { return signOfSymptom(symptoms, event, 0.15); })),
+      sharp(findOnset(
+          scene,
+          [&](const Event& event) { return signOfSymptom(symptoms, event, kSharpTolerance); })),
+      broad(findOnset(
+          scene,
+          [&](const Event& event) { return signOfSymptom(symptoms, event, kBroadTolerance); })),
       novel(findOnset(scene, [&](const Event& event) { return signOfNovelty(scene, event); })),
-      atTheEnd(nearnessToTheEnd(scene, 0.6)), nearTheEnd(nearnessToTheEnd(scene, 0.96)),
-      screeners(std::move(screenerScores)) {}
+      atTheEnd(nearnessToTheEnd(scene, kQuickDecay)),
+      nearTheEnd(nearnessToTheEnd(scene, kSlowDecay)), screeners(std::move(screenerScores)) {}
 
 std::vector<std::string> clueNames() {
   std::vector<std::string> names;

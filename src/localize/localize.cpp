@@ -129,6 +129,7 @@ private:
   std::vector<LineId> listLines() {
     const std::vector<std::vector<double>> clues = cluesOf(findings_);
     const std::vector<double> scores = scoresOfLines(clues);
+    const std::vector<double> byPaths = scoresByPaths();
     std::vector<LineId> order = orderBy(scores);
     std::vector<Suspect>& suspects = result_.lines;
     for (const LineId line : order) {
@@ -139,6 +140,11 @@ private:
                          ? suspects.back().rank
                          : suspects.size() + 1;
       suspect.ran = scene_.spectrum.lines()[line].ran;
+      for (std::size_t formula = 0; formula < kFormulaNames.size(); ++formula)
+        suspect.byFormula[formula] =
+            suspiciousness(static_cast<Formula>(formula), suspect.ran, result_.runs);
+      suspect.byPaths = byPaths[line];
+      suspect.byScreeners = findings_.screeners[line];
       if (suspects.size() < options_.top) suspect.evidence = explain(findings_, line);
       if (options_.withClues) suspect.clues = clues[line];
       suspects.push_back(std::move(suspect));

@@ -52,6 +52,10 @@ struct Suspect : Location {
   std::size_t rank = 0;
   std::size_t lastRank = 0;
   Runs ran;
+  /// What it scores by each formula, by paths and by screeners, whichever the ranking is by.
+  std::array<double, kFormulaNames.size()> byFormula{};
+  double byPaths = 0;
+  double byScreeners = 0;
   /// In words. Only the first lines have any.
   std::vector<std::string> evidence;
   /// What the combined score is made of, in the order of `Result::clueNames`.

@@ -1,11 +1,11 @@
 #include "localize/test_code.h"
 
+#include "base/globs.h"
+
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <filesystem>
-
-#include <fnmatch.h>
 
 namespace tacit::localize {
 namespace {
@@ -66,15 +66,8 @@ std::filesystem::path commonFolderOf(const std::vector<model::SourceFile>& files
 
 bool matchesAny(const std::vector<std::string>& globs, const std::string& function,
                 const std::string& path) {
-  const auto fits = [](const std::string& glob, const std::string& text) {
-    return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
-  };
-  return std::ranges::any_of(globs, [&](const std::string& glob) {
-    const std::string relative = glob.starts_with("./") ? glob.substr(2) : glob;
-    if (relative.find('/') == std::string::npos)
-      return fits(glob, function) || fits(relative, path.substr(path.rfind('/') + 1));
-    return fits(glob, path) || fits("*/" + relative, path);
-  });
+  return std::ranges::any_of(
+      globs, [&](const std::string& glob) { return globMatches(glob, function, path); });
 }
 
 } // namespace

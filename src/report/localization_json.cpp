@@ -38,6 +38,11 @@ Json suspectAsJson(const localize::Suspect& line) {
                              {"passed", line.ran.passed},
                              {"failed", line.ran.failed},
                              {"evidence", line.evidence}});
+  Json& scores = json["scores"];
+  for (std::size_t formula = 0; formula < line.byFormula.size(); ++formula)
+    scores[std::string(localize::kFormulaNames[formula])] = line.byFormula[formula];
+  scores["paths"] = line.byPaths;
+  scores["screeners"] = line.byScreeners;
   if (!line.clues.empty()) json["clues"] = line.clues;
   return json;
 }
