@@ -21,6 +21,7 @@ enum {
   CYCLES_TO_RECOVER = 6,
   HOT = 300,
   COOL = 250,
+  WORN_OUT = 1000000,
 };
 
 struct brakes brakes;
@@ -178,6 +179,27 @@ static int wanted_pressure(const struct sensors* in) {
   return protect_from_skid(demand);
 }
 
+// Linings wear with the pressure on them, and faster at speed or when hot.
+static void count_wear(int speed) {
+  if (brakes.pressure == 0 || speed < WALKING_SPEED) return;
+  int wear = brakes.pressure > PARKING_PRESSURE ? 2 : 1;
+  if (speed >= REJECTED_TAKEOFF_SPEED) wear += 2;
+  if (brakes.overheated) wear += 4;
+  brakes.wear = clamp(brakes.wear, 0, WORN_OUT - wear) + wear;
+}
+
+// The cockpit shows only the gravest.
+static enum warning gravest_warning(void) {
+  if (brakes.supply == EMERGENCY) {
+    if (brakes.accumulator < EMERGENCY_PRESSURE) return BRAKES_FAILING;
+    return NO_SKID_PROTECTION;
+  }
+  if (brakes.overheated) return BRAKES_HOT;
+  if (brakes.supply == ALTERNATE) return NO_AUTOBRAKE;
+  if (brakes.channel != 0 || brakes.wear >= WORN_OUT) return SERVICE_DUE;
+  return NO_WARNING;
+}
+
 int brake_cycle(const struct sensors* in) {
   monitor_channel(in->channel_fault);
   watch_temperature(in->temperature);
@@ -186,5 +208,7 @@ int brake_cycle(const struct sensors* in) {
   const int wanted = clamp(wanted_pressure(in), 0, available_pressure(in));
   brakes.pressure = slew(clamp(brakes.pressure, 0, FULL_PRESSURE), wanted);
   update_accumulator(in->blue_pressure, brakes.pressure > 0);
+  count_wear(in->ground_speed);
+  brakes.warning = gravest_warning();
   return brakes.pressure;
 }

@@ -7,6 +7,14 @@
 enum autobrake { AUTO_OFF, AUTO_LOW, AUTO_MEDIUM, AUTO_REJECTED_TAKEOFF };
 enum supply { NORMAL, ALTERNATE, EMERGENCY };
 enum skid_phase { ROLLING, RELEASING, RECOVERING };
+enum warning {
+  NO_WARNING,
+  SERVICE_DUE,
+  NO_AUTOBRAKE,
+  BRAKES_HOT,
+  NO_SKID_PROTECTION,
+  BRAKES_FAILING
+};
 
 // Pedals are in percent, speeds in knots, pressures in psi and temperatures in degrees Celsius.
 struct sensors {
@@ -33,6 +41,8 @@ struct brakes {
   int phase_cycles;
   int pressure;
   bool overheated;
+  int wear;
+  enum warning warning;
 };
 
 extern struct brakes brakes;

@@ -56,6 +56,8 @@ static int try_brakes(void) {
   brakes.phase_cycles = between(0, 6);
   brakes.pressure = between(0, 3000);
   brakes.overheated = one_in(8);
+  brakes.wear = between(0, 1000000);
+  brakes.warning = between(NO_WARNING, BRAKES_FAILING);
   struct sensors in;
   in.left_pedal = between(0, 100);
   in.right_pedal = between(0, 100);

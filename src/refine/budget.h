@@ -18,6 +18,7 @@ public:
   /// "the time limit of 60 s was reached". Empty until then.
   const std::string& reason() const { return reason_; }
 
+  double seconds() const { return seconds_; }
   double secondsUsed() const;
   double secondsLeft() const { return seconds_ - secondsUsed(); }
   /// What one question may take, so that a hard one leaves time for the others.

@@ -136,18 +136,26 @@ Term ClaimReader::quantified(const Expr& expr, bool wanted) {
   }
 
   std::vector<Term> indexes;
+  Term isBeyond = truth(true);
   if (!isListed && needsAll != isGenerous_) {
     const auto outer = llvm::make_second_range(bound_);
     Term& witness = instances_.witnesses[{&seen_, time_, expr, {outer.begin(), outer.end()}}];
     if (witness == nullptr) witness = unknown(std::max(from.term->bits, to.term->bits));
     indexes = {witness};
-  } else {
-    for (std::int64_t step = 0; step < tried; ++step)
-      indexes.push_back(integerArithmetic(Op::Add, from.term, integerTerm(step)));
-    if (!isListed) {
-      indexes.push_back(integerArithmetic(Op::Sub, to.term, integerTerm(1)));
-      llvm::append_range(indexes, instances_.hints);
-    }
+    // The first elements are named outright, as an unrolled loop names them.
+    const Term reach = integerArithmetic(Op::Add, from.term, integerTerm(tried));
+    isBeyond = integerComparison(Op::Ge, witness, reach);
+  }
+  const std::size_t witnesses = indexes.size();
+  for (std::int64_t step = 0; step < tried; ++step)
+    indexes.push_back(integerArithmetic(Op::Add, from.term, integerTerm(step)));
+  if (!isListed && witnesses == 0) {
+    if (tried == 0) indexes.push_back(from.term);
+    indexes.push_back(integerArithmetic(Op::Sub, to.term, integerTerm(1)));
+    llvm::append_range(indexes, instances_.hints);
+    // A function that searches often returns the index that the line is about.
+    if (seen_.result != nullptr && routine_.body().getReturnType()->isIntegerTy())
+      indexes.push_back(seen_.result);
   }
   if (!isListed)
     instances_.isExact =
@@ -156,9 +164,10 @@ Term ClaimReader::quantified(const Expr& expr, bool wanted) {
                     integerComparison(Op::Le, count, integerTerm(instances_.reach))));
 
   Term result = truth(needsAll);
-  for (const Term index : indexes) {
-    const Term isInRange = both(integerComparison(Op::Le, from.term, index),
-                                integerComparison(Op::Lt, index, to.term));
+  for (const auto& [position, index] : llvm::enumerate(indexes)) {
+    const Term isInRange =
+        both(position < witnesses ? isBeyond : integerComparison(Op::Le, from.term, index),
+             integerComparison(Op::Lt, index, to.term));
     if (isInRange->isZero()) continue;
     bound_.emplace_back(expr[0], index);
     const Term here = isSurely(expr[3], wanted);

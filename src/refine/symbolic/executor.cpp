@@ -7,7 +7,9 @@
 namespace tacit::symbolic {
 namespace {
 
-constexpr std::uint64_t kMostGuidedSteps = 100'000;
+constexpr std::uint64_t kMostGuidedSteps = 60'000;
+/// Of the branches that depend on the input.
+constexpr unsigned kLongestGuidedPath = 400;
 constexpr std::uint64_t kMostExploringSteps = 400'000;
 /// A question to the solver counts as this many instructions.
 constexpr std::uint64_t kStepsOfAQuestion = 200;
@@ -84,6 +86,7 @@ void Executor::advance() {
   for (hasMoved_ = false; !hasMoved_ || waiting_.empty();) {
     hasMoved_ = false;
     if (++steps_ > (guide_ != nullptr ? kMostGuidedSteps : kMostExploringSteps) ||
+        (guide_ != nullptr && state_.path->length > kLongestGuidedPath) ||
         (steps_ % 64 == 0 && setting_.budget.isSpent())) {
       trace_.isCut = true;
       return;
@@ -131,7 +134,7 @@ void Executor::assume(Term condition) {
     }
     pick({condition, negation(condition)});
   }
-  auto witness = witnessFor(condition);
+  auto witness = state_.witness || condition->isZero() ? witnessFor(condition) : state_.witness;
   if (!witness) throw Ended{};
   state_.witness = std::move(*witness);
   state_.path = paths_.extended(state_.path, condition);

@@ -6,6 +6,7 @@ namespace tacit::symbolic {
 namespace {
 
 constexpr std::size_t kDeepestStack = 200;
+constexpr unsigned kCheckedIterations = 3;
 /// Later iterations count as one, when a guided run names its ways.
 constexpr unsigned kDistinctIterations = 24;
 
@@ -15,6 +16,10 @@ std::uint64_t hashOf(const Routine& routine, const llvm::Instruction* instructio
 
 std::uint64_t& wayOf(Frame& frame) {
   return frame.laps.empty() ? frame.way : frame.laps.back().way;
+}
+
+bool staysIn(const Frame& frame, const Lap& lap, const llvm::BasicBlock* target) {
+  return llvm::is_contained(frame.routine->blockOf(target).cycles, lap.cycle);
 }
 
 } // namespace
@@ -64,8 +69,17 @@ void Executor::branch(const Ways& ways) {
     std::shared_ptr<Valuation> witness;
   };
   llvm::SmallVector<Open, 2> open;
+  // Late in a loop the solver is slow, and following a way that no input takes does no harm.
+  const bool isUnchecked = !state_.top().laps.empty() &&
+                           state_.top().laps.back().forks >= kCheckedIterations &&
+                           llvm::all_of(ways, [&](const auto& way) {
+                             return staysIn(state_.top(), state_.top().laps.back(), way.second);
+                           });
   for (const auto& [condition, target] : ways) {
-    auto witness = witnessFor(Paths::simplified(state_.path, condition));
+    const Term simple = Paths::simplified(state_.path, condition);
+    const bool isWitnessed = state_.witness && state_.witness->holds(simple);
+    auto witness = isUnchecked && !simple->isZero() && !isWitnessed ? std::shared_ptr<Valuation>()
+                                                                    : witnessFor(simple);
     if (!witness) continue;
     if (*witness) trace_.blocks.insert({target, both(state_.path->whole, condition)});
     open.push_back({condition, target, std::move(*witness)});
@@ -75,9 +89,8 @@ void Executor::branch(const Ways& ways) {
     return jump(open[0].target);
   }
   for (Lap& lap : state_.changeTop().laps)
-    lap.hasForked |= llvm::any_of(open, [&](const Open& way) {
-      return !llvm::is_contained(state_.top().routine->blockOf(way.target).cycles, lap.cycle);
-    });
+    lap.hasForked |= llvm::any_of(
+        open, [&](const Open& way) { return !staysIn(state_.top(), lap, way.target); });
   const State before = state_;
   for (const Open& way : open) try {
       state_ = before;

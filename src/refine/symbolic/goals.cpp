@@ -99,7 +99,7 @@ Term goalOf(World& world, const Trace& trace, const refine::Candidate& candidate
 }
 
 Term gapsOf(World& world, const Trace& trace, std::span<const refine::Candidate> lemmas) {
-  Instances instances{.reach = 1};
+  Instances instances{.reach = 0};
   const std::vector<Term> assumed = assumptionsOf(world, trace, lemmas, instances);
   Term gaps = truth(false);
   for (const Event& event : trace.events)

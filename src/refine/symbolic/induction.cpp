@@ -68,7 +68,7 @@ bool Induction::exploreClosingLoops(const Trace& unrolled, unsigned bound) {
 }
 
 bool Induction::follows(const refine::Candidate& line) try {
-  Instances instances{.reach = 1};
+  Instances instances{.reach = 0};
   const Term goal =
       goalOf(setting_.world, trace_, line, instances, upTo(difficultyOf(line), inductive_));
   return setting_.solver
@@ -85,7 +85,7 @@ bool Induction::proves(const refine::Candidate& line) {
   if (follows(line)) return true;
   if (upTo(difficultyOf(line), inductive_).size() == inductive_.size()) return false;
   // What a function returns often follows from what its loop knows of a whole array.
-  Instances instances{.reach = 1};
+  Instances instances{.reach = 0};
   return setting_.solver
       .solve(goalOf(setting_.world, trace_, line, instances, inductive_), Solver::Effort::Glance)
       .isImpossible();

@@ -54,12 +54,22 @@ Term InputMaker::smallness(Term condition) {
   return isSmall;
 }
 
+std::shared_ptr<Valuation> InputMaker::solve(Term condition, const Valuation* start) {
+  const auto ask = [&](Term asked) {
+    return setting_.solver.solve(asked, Solver::Effort::Glance, start).inputs;
+  };
+  std::shared_ptr<Valuation> small =
+      history_.prefersSmall ? ask(both(condition, smallness(condition))) : nullptr;
+  return small ? small : ask(condition);
+}
+
 Sample InputMaker::settle(Term condition, const Valuation& found, Term wish) {
   const auto isGood = [&](const Sample& each) {
     return isModest(each) && (wish == nullptr || each.returns());
   };
   Sample best = follow(found);
   if (isGood(best)) return best;
+  history_.prefersSmall |= best.run.isCut;
   const Term wanted = wish != nullptr ? both(condition, wish) : condition;
   const auto improve = [&](Term preference) {
     const Solution solution =

@@ -26,6 +26,8 @@ struct History {
   std::set<std::uint64_t> ways;
   std::set<const llvm::BasicBlock*> blocks;
   unsigned longRuns = 0;
+  /// Whether large numbers have led to a run that was too long to follow.
+  bool prefersSmall = false;
   std::mt19937_64 random; // NOLINT(cert-msc32-c): the same seed gives the same inputs.
 };
 
@@ -34,6 +36,8 @@ public:
   InputMaker(const Setting& setting, History& history) : setting_(setting), history_(history) {}
 
   Sample follow(const Valuation& inputs) const;
+  /// Null if the solver finds none at a glance.
+  std::shared_ptr<Valuation> solve(Term condition, const Valuation* start = nullptr);
   /// Starts from `found`, which meets `condition`, and looks for better inputs while the call needs
   /// much memory or time. With a `wish`, also while it does not return; the wish is that it does.
   Sample settle(Term condition, const Valuation& found, Term wish = nullptr);

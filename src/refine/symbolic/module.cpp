@@ -14,8 +14,9 @@ public:
                  const std::string& models)
       : program_(target.program, models),
         subject_{program_, program_.entryNamed(target.entry), target, budget, target.assumptions},
-        study_(
-            std::make_unique<Study>(subject_, Depth{std::min(kFirstLoopBound, target.loopBound)})) {
+        study_(std::make_unique<Study>(
+            subject_,
+            Depth{.loopBound = std::min(kFirstLoopBound, target.loopBound), .isFirst = true})) {
     subject_.reached.insert(&subject_.entry);
   }
 

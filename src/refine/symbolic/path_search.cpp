@@ -5,7 +5,7 @@ namespace {
 
 constexpr unsigned kMostTurns = 400;
 /// Of those, for paths that are known but for their caller or iteration.
-constexpr unsigned kMostTurnsInContext = 60;
+constexpr unsigned kMostTurnsInContext = 40;
 /// A way that cannot be taken from one run may be from another.
 constexpr unsigned kAttemptsAtAWay = 3;
 constexpr unsigned kVariantsOfAPath = 3;
@@ -38,9 +38,9 @@ void PathSearch::consider(Sample sample) {
   if (fault != nullptr) {
     if (!sample.run.isUnplayable)
       faults_.try_emplace(fault->place + fault->what, std::move(sample));
-  } else if (isNew && teaches) {
-    maker_.add(inputs_, sample);
-    if (inputs_.size() < kMostVariedInputs)
+  } else if (teaches) {
+    if (isNew || !sample.run.isCut) maker_.add(inputs_, sample);
+    if (isNew && inputs_.size() < kMostVariedInputs)
       maker_.addVariants(inputs_, sample, truth(true), kVariantsOfAPath);
     if (sample.returns() && firstReturning_.size() < kFewestInputs)
       firstReturning_.push_back(std::move(sample));
@@ -75,8 +75,8 @@ void PathSearch::search() {
     const std::optional<Turn> turn = nextTurn();
     if (!turn) break;
     const Term path = turn->alternative.path;
-    const Solution solution = setting_.solver.solve(path, Solver::Effort::Glance, turn->from.get());
-    if (solution.inputs) consider(maker_.settle(path, *solution.inputs));
+    if (const auto found = maker_.solve(path, turn->from.get()))
+      consider(maker_.settle(path, *found));
   }
   if (inputs_.size() >= kFewestInputs) return;
   const std::size_t lacking = kFewestInputs - inputs_.size();
@@ -88,8 +88,8 @@ void PathSearch::search() {
 void PathSearch::addBlocksOf(const Trace& exploration) {
   for (const auto& [block, path] : exploration.blocks) {
     if (setting_.budget.isSpent() || !history_.blocks.insert(block).second) continue;
-    const Solution solution = setting_.solver.solve(path, Solver::Effort::Glance);
-    if (solution.inputs) consider(maker_.settle(path, *solution.inputs, exploration.returns));
+    if (const auto found = maker_.solve(path))
+      consider(maker_.settle(path, *found, exploration.returns));
   }
 }
 

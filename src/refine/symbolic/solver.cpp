@@ -1,12 +1,14 @@
-// The only file of the executor that sees Z3.
 #include "refine/symbolic/solver.h"
 
+#include "refine/symbolic/solver_integers.h"
+
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <z3++.h>
 
-#include <set>
+#include <unordered_map>
 
 namespace tacit::symbolic {
 namespace {
@@ -14,13 +16,14 @@ namespace {
 constexpr unsigned kGlanceSteps = 1'000'000;
 constexpr unsigned kFullSteps = 12'000'000;
 
+/// Beyond this many pairs of reads that may be of one place, a question is not worth asking.
+constexpr std::size_t kMostPairsOfReads = 20'000;
+
 /// A condition with the constraints on its inputs.
 struct Question {
   std::vector<Term> conditions;
   std::vector<Term> inputs;
   std::vector<Term> unknowns;
-  /// The objects that are read at an offset which is not constant.
-  std::set<ObjectId> indexed;
   bool hasFloats = false;
 };
 
@@ -34,7 +37,6 @@ Question questionOf(Term condition, Domains& domains) {
       if (term->is(Kind::Unknown)) question.unknowns.push_back(term);
       if (!term->is(Kind::Initial)) return;
       question.inputs.push_back(term);
-      if (!term->operands[0]->isConstant()) question.indexed.insert(term->detail);
       if (const Term constraint = domains.constraintOn(term))
         question.conditions.push_back(constraint);
     });
@@ -42,20 +44,57 @@ Question questionOf(Term condition, Domains& domains) {
   return question;
 }
 
+/// The highest comes first. Each is a variable of its own to the solver.
+llvm::SmallVector<Term> unitsOf(const Node& read) {
+  llvm::SmallVector<Term> units;
+  for (unsigned end = read.bits / 8; end != 0; end -= read.granule)
+    units.push_back(initial(read.detail, read.granule, plus(read.operands[0], end - read.granule),
+                            read.granule));
+  return units;
+}
+
+/// Says that reads at equal offsets are equal. Spelled out, that lets Z3 use its SAT solver, which
+/// is far quicker here than its theory of arrays. False if there are too many pairs.
+bool addConsistency(Question& question) {
+  std::map<ObjectId, llvm::SetVector<Term>> objects;
+  for (const Term input : question.inputs)
+    for (const Term unit : unitsOf(*input)) objects[input->detail].insert(unit);
+  std::size_t pairs = 0;
+  for (const auto& [id, units] : objects) {
+    for (const Term a : units) {
+      if (a->operands[0]->isConstant()) continue;
+      for (const Term b : units) {
+        if (!b->operands[0]->isConstant() && b->serial >= a->serial) continue;
+        const Term isSamePlace = equal(a->operands[0], b->operands[0]);
+        if (isSamePlace->isZero()) continue;
+        if (++pairs > kMostPairsOfReads) return false;
+        question.conditions.push_back(either(negation(isSamePlace), equal(a, b)));
+      }
+    }
+  }
+  return true;
+}
+
 } // namespace
 
 class Solver::Translation {
 public:
   z3::solver solverFor(const Question& question);
+  z3::check_result check(z3::solver& solver, unsigned mostSteps, const refine::Budget& budget);
   void readModel(const z3::model& model, const Question& question, Valuation& inputs);
 
   z3::context context;
+  std::uint64_t steps = 0;
 
 private:
   z3::expr translated(Term term);
   z3::expr translate(const Node& node);
   z3::expr translateFloat(const Node& node);
-  z3::expr contents(const Node& node, bool asFunction);
+  z3::expr contents(const Node& node);
+  z3::expr variableFor(Term term) {
+    return context.constant(context.int_symbol(static_cast<int>(term->serial)),
+                            context.bv_sort(term->bits));
+  }
 
   /// A term of one bit is kept as a Boolean.
   z3::expr condition(Term term) { return done_.find(term)->second; }
@@ -77,6 +116,7 @@ private:
   std::unordered_map<Term, z3::expr> done_;
   z3::tactic bitBlasting_ = z3::tactic(context, "simplify") & z3::tactic(context, "solve-eqs") &
                             z3::tactic(context, "bit-blast") & z3::tactic(context, "sat");
+  z3::tactic forFloats_{context, "qffp"};
 };
 
 z3::expr Solver::Translation::translated(Term term) {
@@ -89,22 +129,9 @@ z3::expr Solver::Translation::translated(Term term) {
   return condition(term);
 }
 
-/// At a constant offset a unit is a plain variable, which is much cheaper than a function's value.
-z3::expr Solver::Translation::contents(const Node& node, bool asFunction) {
-  const Term offset = node.operands[0];
-  const std::string name = std::to_string(node.detail);
-  const z3::sort unit = context.bv_sort(8 * node.granule);
+z3::expr Solver::Translation::contents(const Node& node) {
   z3::expr_vector units(context);
-  for (unsigned at = node.bits / 8; at != 0;) {
-    at -= node.granule;
-    if (asFunction) {
-      const z3::func_decl function = context.function(name.c_str(), context.bv_sort(64), unit);
-      units.push_back(function(vector(offset) + context.bv_val(at, 64)));
-    } else {
-      const std::string place = name + '@' + std::to_string(offset->value.getZExtValue() + at);
-      units.push_back(context.constant(place.c_str(), unit));
-    }
-  }
+  for (const Term unit : unitsOf(node)) units.push_back(variableFor(unit));
   return z3::concat(units);
 }
 
@@ -138,9 +165,8 @@ z3::expr Solver::Translation::translate(const Node& node) {
   case Kind::Constant:
     return isLogical ? context.bool_val(node.isTrue())
                      : context.bv_val(llvm::toString(node.value, 10, false).c_str(), node.bits);
-  case Kind::Unknown:
-    return context.bv_const(("?" + std::to_string(node.detail)).c_str(), node.bits);
-  case Kind::Initial: return contents(node, !a->isConstant());
+  case Kind::Unknown: return variableFor(&node);
+  case Kind::Initial: return contents(node);
   case Kind::Not: return isLogical ? !condition(a) : ~vector(a);
   case Kind::And: return isLogical ? condition(a) && condition(b) : vector(a) & vector(b);
   case Kind::Or: return isLogical ? condition(a) || condition(b) : vector(a) | vector(b);
@@ -167,14 +193,27 @@ z3::expr Solver::Translation::translate(const Node& node) {
 }
 
 z3::solver Solver::Translation::solverFor(const Question& question) {
-  z3::solver solver = question.indexed.empty() && !question.hasFloats
-                          ? bitBlasting_.mk_solver()
-                          : z3::solver(context, z3::solver::simple());
+  z3::solver solver = (question.hasFloats ? forFloats_ : bitBlasting_).mk_solver();
   for (const Term each : question.conditions) solver.add(translated(each));
-  for (const Term input : question.inputs)
-    if (input->operands[0]->isConstant() && question.indexed.contains(input->detail))
-      solver.add(vector(input) == contents(*input, /*asFunction=*/true));
   return solver;
+}
+
+z3::check_result Solver::Translation::check(z3::solver& solver, unsigned mostSteps,
+                                            const refine::Budget& budget) try {
+  if (budget.isSpent()) return z3::unknown;
+  z3::params limits(context);
+  limits.set("rlimit", mostSteps);
+  limits.set("timeout", budget.millisecondsForOneStep());
+  limits.set("max_memory", budget.megabytes());
+  limits.set("ctrl_c", false);
+  solver.set(limits);
+  const z3::check_result answer = solver.check();
+  const z3::stats figures = solver.statistics();
+  for (unsigned i = 0; i < figures.size(); ++i)
+    if (figures.key(i) == "rlimit count" && figures.is_uint(i)) steps = figures.uint_value(i);
+  return answer;
+} catch (const z3::exception&) {
+  return z3::unknown; // That is how some of Z3's parts report a limit.
 }
 
 void Solver::Translation::readModel(const z3::model& model, const Question& question,
@@ -203,25 +242,27 @@ std::vector<Term> Solver::inputsOf(Term condition) {
 Solution Solver::solve(Term condition, Effort effort, const Valuation* start) {
   if (condition->isZero()) return {Solution::Outcome::Impossible};
   if (budget_.isSpent()) return {};
-  const Question question = questionOf(condition, domains_);
-  try {
+  Question question = questionOf(condition, domains_);
+  if (!addConsistency(question)) return {};
+  const auto bitByBit = [&](unsigned steps) -> Solution {
     z3::solver solver = z3_->solverFor(question);
-    z3::params limits(z3_->context);
-    limits.set("rlimit", effort == Effort::Glance ? kGlanceSteps : kFullSteps);
-    limits.set("timeout", budget_.millisecondsForOneStep());
-    limits.set("max_memory", budget_.megabytes());
-    limits.set("ctrl_c", false);
-    solver.set(limits);
-    const z3::check_result answer = solver.check();
+    const z3::check_result answer = z3_->check(solver, steps, budget_);
     if (answer != z3::sat)
       return {answer == z3::unsat ? Solution::Outcome::Impossible : Solution::Outcome::GaveUp};
     auto inputs =
         std::make_shared<Valuation>(start != nullptr ? start->copy() : Valuation(domains_));
     z3_->readModel(solver.get_model(), question, *inputs);
     return {Solution::Outcome::Found, std::move(inputs)};
-  } catch (const z3::exception&) {
-    return {}; // That is how some of Z3's parts report a limit.
-  }
+  };
+  Solution solution = bitByBit(kGlanceSteps);
+  if (solution.outcome != Solution::Outcome::GaveUp || effort == Effort::Glance) return solution;
+  z3::solver integers(z3_->context, z3::solver::simple());
+  addOverIntegers(integers, question.conditions);
+  if (z3_->check(integers, kGlanceSteps, budget_) == z3::unsat)
+    return {Solution::Outcome::Impossible};
+  return bitByBit(kFullSteps);
 }
+
+std::uint64_t Solver::steps() const { return z3_->steps; }
 
 } // namespace tacit::symbolic

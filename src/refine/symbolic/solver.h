@@ -29,6 +29,8 @@ public:
   Solution solve(Term condition, Effort effort, const Valuation* start = nullptr);
   /// The `Initial`s that `condition` and their constraints speak of.
   std::vector<Term> inputsOf(Term condition);
+  /// The effort of all its answers so far.
+  std::uint64_t steps() const;
 
 private:
   class Translation;

@@ -12,6 +12,8 @@ using ContractKind = model::Contract::Kind;
 
 constexpr unsigned kVariantsOfACounterexample = 2;
 constexpr std::size_t kMostBreakers = 24;
+/// For each second of the time limit. Four times the iterations take some twenty times the steps.
+constexpr double kStepsWorthDeepening = 250'000;
 /// An induction costs the same at any bound, so deeper studies do not repeat it.
 constexpr unsigned kDeepestInduction = 8;
 
@@ -77,6 +79,7 @@ bool Study::canAssume(const Expr& claim) try {
 
 std::vector<refine::Input> Study::explore(bool searchesPaths) {
   if (searchesPaths) search_.search();
+  stepsOfSearch_ = solver_.steps();
   Footprints none;
   trace_ = Executor::explore(setting_, depth_.loopBound, none);
   // Otherwise every line would be proved.
@@ -89,13 +92,19 @@ std::vector<refine::Input> Study::explore(bool searchesPaths) {
 
 std::optional<Depth> Study::nextDepth() const {
   if (trace_.isCut) return std::nullopt;
-  if (!depth_.allowsAliases && world_.leavesOutAliases() && !subject_.target.assumesNoAliases)
-    return Depth{depth_.loopBound, /*allowsAliases=*/true};
+  if (!depth_.allowsAliases && depth_.isFirst && world_.leavesOutAliases() &&
+      !subject_.target.assumesNoAliases)
+    return Depth{.loopBound = depth_.loopBound, .allowsAliases = true};
   const auto isBound = [](const Event& event) { return event.kind == Event::Kind::Bound; };
   if (depth_.loopBound >= subject_.target.loopBound || llvm::none_of(trace_.events, isBound))
     return std::nullopt;
-  return Depth{std::min(subject_.target.loopBound, (4 * depth_.loopBound) + 1),
-               depth_.allowsAliases};
+  if (static_cast<double>(solver_.steps() - stepsOfSearch_) >
+      kStepsWorthDeepening * subject_.budget.seconds())
+    return std::nullopt;
+  // Aliases are costly, and only a proof needs them at every depth.
+  const bool mayProve = depth_.allowsAliases && !world_.leavesOutAliases();
+  return Depth{.loopBound = std::min(subject_.target.loopBound, (4 * depth_.loopBound) + 1),
+               .allowsAliases = mayProve};
 }
 
 std::shared_ptr<Valuation> Study::counterexample(Term goal, Term preference, bool& isImpossible) {
@@ -173,10 +182,10 @@ std::string Study::gapUnder(Term condition, bool& isOnlyLoops) {
 
 /// For a line that no explored path breaks.
 Study::Finding Study::withinGaps(const Candidate& line) {
-  if (std::string obstacle = obstacleTo(line); !obstacle.empty())
-    return {.reason = std::move(obstacle)};
   Finding finding;
-  finding.reason = gapUnder(truth(true), finding.isOpen);
+  if (!trace_.isCut) finding.reason = gapUnder(truth(true), finding.isOpen);
+  if (const std::string obstacle = obstacleTo(line); !obstacle.empty())
+    return {.reason = finding.reason.empty() ? obstacle : finding.reason};
   const model::Invariant& invariant = *line.invariant;
   if (!finding.reason.empty() && invariant.when && invariant.role == model::Role::Ensures &&
       routineOf(*line.contract) == &subject_.entry && !trace_.observations.empty()) {
@@ -288,11 +297,10 @@ std::vector<refine::Input> Study::findFaults(std::span<const Candidate> precondi
     any = either(any, event.path);
   }
   for (const auto& [key, path] : faults) {
-    Solution solution = solver_.solve(path, Solver::Effort::Glance);
-    if (!solution.inputs) continue;
-    const Solution proper = solver_.solve(both(path, isProper), Solver::Effort::Glance);
-    add(key, maker_.settle(proper.inputs ? both(path, isProper) : path,
-                           proper.inputs ? *proper.inputs : *solution.inputs));
+    const auto found = maker_.solve(path);
+    if (!found) continue;
+    const auto proper = maker_.solve(both(path, isProper));
+    add(key, maker_.settle(proper ? both(path, isProper) : path, proper ? *proper : *found));
   }
   for (const auto& [key, sample] : search_.faults())
     if (!subject_.faults.contains(key)) add(key, sample);

@@ -9,6 +9,7 @@ namespace tacit::symbolic {
 struct Depth {
   unsigned loopBound = 0;
   bool allowsAliases = false;
+  bool isFirst = false;
 };
 
 /// What all depths share.
@@ -68,6 +69,8 @@ private:
   InputMaker maker_;
   PathSearch search_;
   Trace trace_;
+  /// What the solver had spent when the exploration began.
+  std::uint64_t stepsOfSearch_ = 0;
   /// By the id of the line.
   std::map<std::string, Finding> findings_;
   std::map<Term, std::pair<std::string, bool>> gaps_;

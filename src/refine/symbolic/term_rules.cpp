@@ -61,7 +61,20 @@ Term withConstant(Kind kind, Term a, Term b) {
   return nullptr;
 }
 
+/// For an index times a stride that cannot wrap, the index. Otherwise null.
+Term indexOf(Term offset) {
+  const bool isScaled = offset->is(Kind::Mul) && offset->operands[1]->isConstant();
+  return isScaled && offset->signedSpan < offset->bits ? offset->operands[0] : nullptr;
+}
+
 Term withRelative(Kind kind, Term a, Term b) {
+  if (kind == Kind::Equal && indexOf(a) != nullptr) {
+    const Term stride = a->operands[1];
+    if (indexOf(b) != nullptr && b->operands[1] == stride) return equal(indexOf(a), indexOf(b));
+    if (b->isConstant() && b->signedSpan < b->bits)
+      return both(isZero(apply(Kind::SRem, b, stride)),
+                  equal(indexOf(a), apply(Kind::SDiv, b, stride)));
+  }
   if (a == b && (kind == Kind::And || kind == Kind::Or)) return a;
   if (a == b && (kind == Kind::ULess || kind == Kind::SLess)) return truth(false);
   if (areOpposite(a, b) && (kind == Kind::And || kind == Kind::Or))

@@ -1,0 +1,59 @@
+"""What refinement makes of functions of real projects, from their own builds."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+
+from bench.process import Command, run
+from bench.project import Project
+from bench.refining import COUNTS, refine
+from bench.session import Session, Table, seconds
+
+# Functions that the runs below call often, from arithmetic to parsers and linked lists.
+ENTRIES = {
+    "cjson": (
+        "parse_hex4 compare_double buffer_skip_whitespace skip_utf8_bom utf16_literal_to_utf8 "
+        "case_insensitive_strcmp cJSON_strdup cJSON_GetArraySize get_array_item "
+        "add_item_to_array update_offset ensure"
+    ),
+    "bzip2": "mmed3 bsW bsPutUInt32 bsFinishWrite isempty_RL makeMaps_e BZ2_hbAssignCodes",
+    "lua": (
+        "luaO_ceillog2 luaV_shiftl luaV_idiv luaV_mod luaO_utf8esc luaS_hash posrelatI "
+        "getendpos luaH_realasize"
+    ),
+}
+DOCUMENTS = 200
+SECONDS_EACH = 60
+
+
+def measure(session: Session) -> Table:
+    return Table(
+        "Refinement of real functions, each from the same profile and with no assumption",
+        ["project", "entry", *COUNTS, "findings", "CPU time", "ended at"],
+        (row for name in session.among(ENTRIES) for row in rows(session, name)),
+    )
+
+
+def program_and_runs(name: str, project: Project) -> tuple[Command, Command]:
+    if name == "cjson":
+        batch = project.document_batch(DOCUMENTS, seed=1)
+        return batch[:1], ["--", *batch]
+    workload = project.workload(size=0.02)
+    return workload[:1], project.tests() if name == "lua" else ["--", *workload]
+
+
+def rows(session: Session, name: str) -> Iterator[Sequence[str]]:
+    program, runs = program_and_runs(name, session.instrumented(name))
+    folder = session.scratch(f"refined-{name}")
+    run(session.tacit.command("learn", folder / "learned", runs))
+    for entry in ENTRIES[name].split():
+        profile = shutil.copytree(folder / "learned", folder / entry)
+        limit = f"--time-limit={session.scaled(SECONDS_EACH)}"
+        result = refine(session.tacit, profile, [*program, "--entry", entry, limit])
+        yield [
+            name,
+            f"`{entry}`",
+            *result.counts,
+            str(len(result.report["findings"])),
+            seconds(result.usage.cpu_seconds),
+            "fixed point" if result.report["fixed_point"] else "time limit",
+        ]
