@@ -8,18 +8,14 @@ from bench.project import Project
 from bench.refining import COUNTS, refine
 from bench.session import Session, Table, seconds
 
-# Functions that the runs below call often, from arithmetic to parsers and linked lists.
+# From arithmetic to parsers and linked lists.
 ENTRIES = {
     "cjson": (
-        "parse_hex4 compare_double buffer_skip_whitespace skip_utf8_bom utf16_literal_to_utf8 "
-        "case_insensitive_strcmp cJSON_strdup cJSON_GetArraySize get_array_item "
-        "add_item_to_array update_offset ensure"
+        "ensure add_item_to_array cJSON_strdup utf16_literal_to_utf8 buffer_skip_whitespace "
+        "skip_utf8_bom parse_hex4 update_offset suffix_object cJSON_GetArraySize cJSON_New_Item "
+        "cJSON.c:get_array_item cJSON.c:compare_double cJSON_IsNumber cJSON_IsString"
     ),
-    "bzip2": "mmed3 bsW bsPutUInt32 bsFinishWrite isempty_RL makeMaps_e BZ2_hbAssignCodes",
-    "lua": (
-        "luaO_ceillog2 luaV_shiftl luaV_idiv luaV_mod luaO_utf8esc luaS_hash posrelatI "
-        "getendpos luaH_realasize"
-    ),
+    "bzip2": "mmed3 bsW bsPutUInt32 bsPutUChar bsFinishWrite isempty_RL BZ2_hbAssignCodes",
 }
 DOCUMENTS = 200
 SECONDS_EACH = 60
@@ -38,7 +34,7 @@ def program_and_runs(name: str, project: Project) -> tuple[Command, Command]:
         batch = project.document_batch(DOCUMENTS, seed=1)
         return batch[:1], ["--", *batch]
     workload = project.workload(size=0.02)
-    return workload[:1], project.tests() if name == "lua" else ["--", *workload]
+    return workload[:1], ["--", *workload]
 
 
 def rows(session: Session, name: str) -> Iterator[Sequence[str]]:

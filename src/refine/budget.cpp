@@ -1,17 +1,29 @@
 #include "refine/budget.h"
 
 #include <algorithm>
+#include <fstream>
 
 #include <fmt/core.h>
-#include <sys/resource.h>
+#include <unistd.h>
 
 namespace tacit::refine {
 namespace {
 
-std::uint64_t peakMegabytes() {
-  rusage usage{};
-  ::getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss / 1024;
+/// `getrusage` would also count the process that started this one.
+std::uint64_t residentMegabytes() {
+  std::uint64_t mapped = 0;
+  std::uint64_t resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return (resident * ::sysconf(_SC_PAGESIZE)) >> 20U;
+}
+
+/// Looks at most every few milliseconds, since each look opens a file.
+bool exceedsMemory(unsigned megabytes) {
+  using Clock = std::chrono::steady_clock;
+  static Clock::time_point nextLook;
+  if (Clock::now() < nextLook) return false;
+  nextLook = Clock::now() + std::chrono::milliseconds(20);
+  return residentMegabytes() > megabytes;
 }
 
 } // namespace
@@ -34,7 +46,7 @@ bool Budget::isSpent() const {
     reason_ = "it was interrupted";
   else if (secondsLeft() <= 0)
     reason_ = fmt::format("the time limit of {:g} s was reached", seconds_);
-  else if (peakMegabytes() > megabytes_)
+  else if (exceedsMemory(megabytes_))
     reason_ = fmt::format("the memory limit of {} MB was reached", megabytes_);
   return !reason_.empty();
 }

@@ -38,6 +38,7 @@ private:
   void infer();
   std::vector<Candidate> shownLines() const;
   std::vector<Candidate> openLines() const;
+  std::vector<Candidate> hiddenConstants() const;
   std::vector<Candidate> preconditions() const;
   std::vector<Candidate> lemmas() const;
   std::vector<Input> check(Round& round);
@@ -90,6 +91,17 @@ std::vector<Candidate> Refiner::openLines() const {
   return lines;
 }
 
+/// Inference hides an output that never varied if it doubts it. Another value is worth finding.
+std::vector<Candidate> Refiner::hiddenConstants() const {
+  std::vector<Candidate> lines;
+  for (const Contract& contract : contracts_)
+    for (const Invariant& line : contract.invariants)
+      if (line.suppression != Suppression::None && line.role == model::Role::Ensures &&
+          !line.when && line.holds.is(model::Op::Eq) && line.holds[1].is(model::Op::Integer))
+        lines.push_back({&contract, &line});
+  return lines;
+}
+
 std::vector<Candidate> Refiner::preconditions() const {
   std::vector<Candidate> lines = shownLines();
   std::erase_if(lines, [](const Candidate& line) {
@@ -116,9 +128,10 @@ std::vector<Candidate> Refiner::lemmas() const {
 }
 
 std::vector<Input> Refiner::check(Round& round) {
-  const std::vector<Candidate> lines = openLines();
+  std::vector<Candidate> lines = openLines();
   options_.onStep("checking " + counted(lines.size(), "line"));
   round.checked = lines.size();
+  std::ranges::copy(hiddenConstants(), std::back_inserter(lines));
   std::vector<Answer> answers = engine_->check(lines, lemmas());
   std::vector<Input> inputs;
   for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -126,7 +139,7 @@ std::vector<Input> Refiner::check(Round& round) {
     Answer& answer = answers[i];
     if (answer.isProved) proofs_.add(*contract, *line, std::move(answer.assumptions));
     if (!answer.reason.empty()) reasons_[keyOf(*contract, *line)] = answer.reason;
-    round.proved += answer.isProved ? 1 : 0;
+    round.proved += answer.isProved && i < round.checked ? 1 : 0;
     std::ranges::move(answer.inputs, std::back_inserter(inputs));
   }
   return inputs;

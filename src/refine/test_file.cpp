@@ -34,7 +34,7 @@ constexpr std::string_view kHelpers = R"(#undef main
   } while (0)
 #define AT(type, start, offset) (*(type *)((char *)(start) + (offset)))
 
-static inline void *tacit_block(size_t before, size_t after) {
+__attribute__((unused)) static void *tacit_block(size_t before, size_t after) {
   return (char *)calloc(1, before + after) + before;
 }
 )";

@@ -297,8 +297,19 @@ ClaimReader::Value ClaimReader::pointerOperation(Op op, const Value& left, const
     return moved;
   }
   const bool isEquality = op == Op::Eq || op == Op::Ne;
-  if (isEquality && (hasTwo || left.term->isZero() || right.term->isZero()))
+  if (isEquality && (left.term->isZero() || right.term->isZero()))
     return {.term = numberOf(integerComparison(op, left.term, right.term))};
+  if (isEquality && hasTwo) {
+    // A new block may have the address of one that was freed.
+    Term isStale = truth(false);
+    for (const Term pointer : {left.term, right.term})
+      for (const Target& target : world_.targetsOf(pointer))
+        if (target.object != Target::kNull && target.object != Target::kUnknown)
+          isStale = either(isStale, both(target.guard,
+                                         negation(seen_.times[0]->isAlive(world_, target.object))));
+    const Term isEqual = either(equal(left.term, right.term), both(isStale, unknown(1)));
+    return {.term = numberOf(op == Op::Eq ? isEqual : negation(isEqual))};
+  }
   if (!hasTwo || (op != Op::Sub && !model::isComparison(op)) || left.stride == 0)
     throw Unreadable{"it uses an address as a number"};
   const Term distance =

@@ -1,10 +1,14 @@
 // Inputs are built of strings, lists, records and globals, and may alias each other.
 // RUN: rm -rf %t.profile && tacit-cc -O2 %s -o %t && tacit learn %profile -- %t
 // DEFINE: %{refine} = tacit refine %profile %t --time-limit 600 --loop-bound 4 --tests %t.tests.c
+// DEFINE: %{inputs} = FileCheck %s --input-file %t.tests.c --check-prefix
 // DEFINE: %{replay} = %clang -w %t.tests.c -o %t.tests && %t.tests
-// RUN: %{refine} --entry opens | FileCheck %s --check-prefix=OPENS && %{replay}
-// RUN: %{refine} --entry third | FileCheck %s --check-prefix=THIRD && %{replay}
-// RUN: %{refine} --entry passed | FileCheck %s --check-prefix=PASSED && %{replay}
+// RUN: %{refine} --entry opens && %{inputs}=OPENS && %{replay}
+// RUN: tacit why %profile opens 'return == 0' | grep falsified
+// RUN: %{refine} --entry third && %{inputs}=THIRD && %{replay}
+// RUN: tacit why %profile third 'return == 0' | grep falsified
+// RUN: %{refine} --entry passed && %{inputs}=PASSED && %{replay}
+// RUN: tacit why %profile passed 'return == 0' | grep falsified
 // RUN: %{refine} --entry fill --assume-no-aliases | FileCheck %s --check-prefix=APART
 // RUN: %{refine} --entry fill | FileCheck %s --check-prefix=FILL && %{replay}
 #include <stdbool.h>
@@ -16,23 +20,20 @@ struct small { short a; bool b; float c; };
 struct large { long cells[5]; };
 static int limits[4];
 
-// OPENS: refuted ensures return == 0
-// OPENS-NEXT: word = "open sesame"
+// OPENS: memcpy((void *)word, "open sesame", 11);
 static int compare(const char* word) { return strcmp(word, "open sesame") == 0; }
 int opens(const char* word) { return compare(word); }
 
-// THIRD: refuted ensures return == 0
-// THIRD: list->next->next->value = 77777
+// THIRD: SET(list->next->next->value, 77777);
 static int has(const struct node* p, int value) {
   for (int i = 0; i < 2 && p != NULL; i++) p = p->next;
   return p != NULL && p->value == value;
 }
 int third(const struct node* list) { return has(list, 77777); }
 
-// PASSED: refuted ensures return == 0
-// PASSED: d = 0.125{{.*}}s.a = -300, s.b = true, s.c = 2.5f
-// PASSED: 1234567890123
-// PASSED: 99
+// PASSED: SET((*l).cells[4], 1234567890123);
+// PASSED: SET(limits[2], 99);
+// PASSED-NEXT: passed(*s, *l, 0.125);
 static int matches(struct small s, struct large l, double d) {
   return s.a == -300 && s.b && s.c == 2.5f && l.cells[4] == 1234567890123 && d == 0.125 &&
          limits[2] == 99;

@@ -2,7 +2,7 @@
 // RUN: rm -rf %t.profile && tacit-cc -O2 %s -o %t && tacit learn %profile -- %t
 // RUN: tacit show %profile settle | FileCheck %s --check-prefix=BEFORE
 // RUN: tacit refine %profile %t --entry settle --tests %t.tests.c 2>&1 | FileCheck %s
-// RUN: tacit show %profile settle | FileCheck %s --check-prefix=AFTER
+// RUN: tacit show %profile fee settle | FileCheck %s --check-prefix=AFTER
 // RUN: tacit show %profile settle --format json | FileCheck %s --check-prefix=JSON
 // RUN: %clang -Wall -Werror %t.tests.c -o %t.tests && %t.tests | FileCheck %s --check-prefix=TESTS
 #include <stdint.h>
@@ -29,15 +29,18 @@ int main(void) {
   return sum != 2500 || alarms != 0;
 }
 
-// BEFORE: return == 5
+// BEFORE: alarms == 0
 // BEFORE-NOT: proved
 // CHECK: round 1:
 // CHECK: int settle(
-// CHECK: refuted ensures return == 5
-// CHECK-NEXT: by input_{{[0-9]+}}: account =
+// CHECK: refuted ensures alarms == 0
+// CHECK-NEXT: by input_{{[0-9]+}}: account = 2571008003
 // CHECK: reached a fixed point
-// AFTER-NOT: {{^  ensures.*return == 5}}
-// AFTER: -1{{.*}}proved
+// AFTER: int fee(
+// AFTER: when $scramble ==
+// AFTER-NEXT: return == -1{{.*}}proved
+// AFTER: int settle(
+// AFTER-NOT: {{^  ensures.*alarms == 0}}
 // JSON: "status": "proved"
 // JSON-NOT: "status": "likely"
 // TESTS: [[N:[0-9]+]] of [[N]] passed

@@ -26,11 +26,11 @@ int library(int x) {
   return 1;
 }
 
-// ADDRESS-NOT: proved ensures return == 0
-// ADDRESS: a path uses an address as a number
+// ADDRESS: likely ensures return == (x & 7)
+// ADDRESS-NEXT: a path uses an address as a number
 int address(int x) {
-  char byte = x;
-  return (uintptr_t)&byte % 4096 > 4096;
+  const uintptr_t place = (uintptr_t)&x;
+  return x & 7;
 }
 
 // CALLER: int shared(
