@@ -268,6 +268,22 @@ private:
             ~finding.orders) != 0;
   }
 
+  /// A failed search for a variable's value may also miss a constant, only because that is rare.
+  bool mayMissByChance(const SequenceFinding& finding) const {
+    const SequenceCandidate& own = *finding.candidate;
+    if (atLoop() || finding.orders != kUnequal || !coversWhole(point_, own)) return false;
+    const summary::ContentFacts& content = contents_[own.sequence];
+    if (sequence(own.sequence).element.isIntegral() &&
+        finding.support / kConvincingLength > content.max - content.min)
+      return false;
+    return std::ranges::any_of(plan_.candidates, [&](const SequenceCandidate& other) {
+      const Outcomes& outcomes = here_[&other - plan_.candidates.data()];
+      return other.sequence == own.sequence && other.with == With::Column &&
+             coversWhole(point_, other) && (outcomes.seen & Outcomes::kAnyOrder) == kUnequal &&
+             brokenElsewhere({&other, kUnequal, false, outcomes.support});
+    });
+  }
+
   /// Whether it is more than what unrelated test inputs would give.
   bool standsOut(const SequenceFinding& finding) const {
     const SequenceCandidate& candidate = *finding.candidate;
@@ -280,7 +296,8 @@ private:
     if (!std::ranges::all_of(columnsOf(candidate), varies)) return false;
     if (finding.exists) return contents_[candidate.sequence].elements.many;
     if (candidate.isSingle()) return false;
-    if (candidate.with == With::Constant) return element.isPointer() || brokenElsewhere(finding);
+    if (candidate.with == With::Constant)
+      return element.isPointer() || (brokenElsewhere(finding) && !mayMissByChance(finding));
     if (finding.orders == kUnequal)
       return candidate.with == With::Column && brokenElsewhere(finding);
     if (candidate.with == With::Successor) return true;
