@@ -9,7 +9,7 @@ from bench.process import BenchError, Command, run
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples" / "proofs"
 EXAMPLE_FILES = ("scalars.c", "loops.c")
 # Effort is limited in steps, so a verdict does not depend on the machine's load.
-EXAMPLE_STEPS = 2_000_000
+EXAMPLE_STEPS = 400_000
 
 # One slip for each example function: its text, and what the mutant has instead.
 MUTANTS = {
@@ -20,7 +20,7 @@ MUTANTS = {
     "saturating_add": ("return sum < a ?", "return sum <= a ?"),
     "order": ("*high = larger;", "*high = *low;"),
     "withdraw": ("if (amount > account->balance)", "if (amount >= account->balance)"),
-    "push": ("[stack->size++] = value;", "[++stack->size] = value;"),
+    "push": ("[stack->top++] = value;", "[++stack->top] = value;"),
     "percent": ("clamp(value, 0, 100)", "clamp(value, -1, 100)"),
     "find": ("if (items[i] == wanted) return i;", "if (items[i] >= wanted) return i;"),
     "count_positive": ("int positive = 0;", "int positive = 1;"),

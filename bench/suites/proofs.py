@@ -10,7 +10,7 @@ from bench.process import Command, run
 from bench.project import HERE
 from bench.session import Session, Table, share
 
-TEXTBOOK_STEPS = 3_000_000
+TEXTBOOK_STEPS = 1_500_000
 
 
 def measure(session: Session) -> Table:

@@ -13,7 +13,7 @@ struct account {
 
 struct stack {
   int items[STACK_CAPACITY];
-  int size;
+  int top;
 };
 
 int clamp(int value, int low, int high);

@@ -48,8 +48,8 @@ bool withdraw(struct account* account, int amount) {
 }
 
 bool push(struct stack* stack, int value) {
-  if (stack->size == STACK_CAPACITY) return false;
-  stack->items[stack->size++] = value;
+  if (stack->top == STACK_CAPACITY) return false;
+  stack->items[stack->top++] = value;
   return true;
 }
 
