@@ -3,7 +3,10 @@
 
 # The build tree has the layout of an installation, so a target's folder says where it goes.
 get_directory_property(folders SUBDIRECTORIES)
-foreach(folder IN LISTS folders)
+while(folders)
+  list(POP_FRONT folders folder)
+  get_directory_property(inner DIRECTORY ${folder} SUBDIRECTORIES)
+  list(APPEND folders ${inner})
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_target_property(type ${target} TYPE)
@@ -21,7 +24,7 @@ foreach(folder IN LISTS folders)
       install(TARGETS ${target} DESTINATION ${place})
     endif()
   endforeach()
-endforeach()
+endwhile()
 
 # Makes share/<file> from what `tacit` prints when given the further arguments.
 function(tacit_self_description file)

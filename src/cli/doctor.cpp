@@ -1,5 +1,6 @@
 // Tries each part of the toolchain on a small program, since only a real run shows that they fit.
 #include "base/files.h"
+#include "base/folders.h"
 #include "base/text.h"
 #include "cli/help.h"
 #include "cli/output.h"
@@ -22,7 +23,7 @@ using report::Diagnosis;
 using State = Diagnosis::State;
 
 constexpr std::string_view kTrialInC = R"(#include <stdlib.h>
-int next(int n) { return n + 1; }
+long next(int n) { return n + 1L; }
 int main(void) {
   for (int i = 0; i < 50; i++) next(i * i);
   return EXIT_SUCCESS;
@@ -50,57 +51,31 @@ std::string complaintIn(std::string_view output) {
   return std::string(error != lines.end() ? *error : lines.back());
 }
 
-/// A temporary folder to run the trials in.
-class TrialFolder {
-public:
-  TrialFolder() {
-    const char* temporary = std::getenv("TMPDIR");
-    const std::string parent = temporary != nullptr && *temporary != 0 ? temporary : "/tmp";
-    path_ = parent + "/tacit-doctor-XXXXXX";
-    if (::mkdtemp(path_.data()) == nullptr)
-      throwFileError("make a folder in TMPDIR,", parent, errno);
-  }
-  TrialFolder(const TrialFolder&) = delete;
-  TrialFolder& operator=(const TrialFolder&) = delete;
-  ~TrialFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  void put(const std::string& name, std::string_view text) const {
-    replaceFile(path_ + '/' + name, text);
-  }
-
-  /// Why the command failed or did not print `expected`, or nothing.
-  std::optional<std::string> failureOf(std::vector<std::string> command,
-                                       std::string_view expected = {}) const {
-    try {
-      collect::Child child({.command = std::move(command), .directory = path_, .ownGroup = false});
-      if (!child.wait(std::chrono::minutes(5))) return "it did not finish";
-      const std::string output = child.takeOutput();
-      if (child.status() != 0) return complaintIn(output);
-      if (output.find(expected) != std::string::npos) return std::nullopt;
-      return "it did not print '" + std::string(expected) + "'";
-    } catch (const Error& error) {
-      return error.what();
-    }
-  }
-
-private:
-  std::string path_;
-};
-
 struct Trial {
   std::string subject;
   std::vector<std::string> command;
   std::string success;
   std::string remedy;
   State ifItFails = State::Broken;
+  /// What it must print.
   std::string expected = {};
 };
 
-Diagnosis diagnosisOf(const Trial& trial, const TrialFolder& folder) {
-  const std::optional<std::string> failure = folder.failureOf(trial.command, trial.expected);
+std::optional<std::string> failureOf(const Trial& trial, const ScratchFolder& folder) {
+  try {
+    collect::Child child({.command = trial.command, .directory = folder.path(), .ownGroup = false});
+    if (!child.wait(std::chrono::minutes(5))) return "it did not finish";
+    const std::string output = child.takeOutput();
+    if (child.status() != 0) return complaintIn(output);
+    if (output.find(trial.expected) != std::string::npos) return std::nullopt;
+    return "it did not print '" + trial.expected + "'";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+Diagnosis diagnosisOf(const Trial& trial, const ScratchFolder& folder) {
+  const std::optional<std::string> failure = failureOf(trial, folder);
   if (!failure) return {trial.subject, State::Good, trial.success};
   // Tacit's own messages end in their remedy.
   if (const std::size_t cut = failure->rfind("; ");
@@ -109,12 +84,13 @@ Diagnosis diagnosisOf(const Trial& trial, const TrialFolder& folder) {
   return {trial.subject, trial.ifItFails, *failure, trial.remedy};
 }
 
-void addTrials(std::vector<Diagnosis>& diagnoses, const std::filesystem::path& self) {
-  const std::string cc = self.parent_path() / "tacit-cc";
+void addTrials(std::vector<Diagnosis>& diagnoses, const std::filesystem::path& bin) {
+  const std::string self = bin / "tacit";
+  const std::string cc = bin / "tacit-cc";
   const std::string reinstall = "install Tacit again, with bin/ and lib/ together";
-  const TrialFolder folder;
-  folder.put("trial.c", kTrialInC);
-  folder.put("trial.cpp", kTrialInCxx);
+  const ScratchFolder folder("doctor");
+  replaceFile(folder / "trial.c", kTrialInC);
+  replaceFile(folder / "trial.cpp", kTrialInCxx);
   // Each needs the one before it.
   const std::vector<Trial> chain = {
       {"clang",
@@ -132,20 +108,20 @@ void addTrials(std::vector<Diagnosis>& diagnoses, const std::filesystem::path& s
        "a run is recorded",
        "see that /proc is mounted, and that programs may run from TMPDIR"},
       {"inference",
-       {self, "save", "-o", "-"},
+       {self, "show"},
        "its contract is found",
        reinstall,
        State::Broken,
        "return == n + 1"},
+      {"spec", {self, "save"}, "it is saved", reinstall},
   };
   for (const Trial& trial : chain) {
     diagnoses.push_back(diagnosisOf(trial, folder));
     if (diagnoses.back().state != State::Good) return;
   }
-  folder.failureOf({self, "save"});
   const std::vector<Trial> extras = {
       {"C++",
-       {self.parent_path() / "tacit-c++", "trial.cpp", "-o", "trial"},
+       {bin / "tacit-c++", "trial.cpp", "-o", "other"},
        "tacit-c++ compiles and links",
        "install the libstdc++-dev of the newest GCC on this machine"},
       {"annotate",
@@ -153,13 +129,18 @@ void addTrials(std::vector<Diagnosis>& diagnoses, const std::filesystem::path& s
        "libclang reads the source",
        "install libclang1-19",
        State::Lacking},
+      {"refine",
+       {self, "refine", "./trial", "--entry", "next"},
+       "the symbolic executor loads",
+       "install libllvm19, and then " + reinstall,
+       State::Lacking},
       {"sanitizers",
-       {cc, "-fsanitize=undefined", "trial.c", "-o", "trial"},
+       {cc, "-fsanitize=undefined", "trial.c", "-o", "other"},
        "-fsanitize links",
        "install libclang-rt-19-dev",
        State::Lacking},
       {"OpenMP",
-       {cc, "-fopenmp", "trial.c", "-o", "trial"},
+       {cc, "-fopenmp", "trial.c", "-o", "other"},
        "-fopenmp links",
        "install libomp-19-dev",
        State::Lacking},
@@ -200,14 +181,10 @@ public:
   Options options() override { return output_.addTo({}); }
 
   int run() override {
-    std::error_code error;
-    const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", error);
-    if (error)
-      throw Error("cannot read /proc/self/exe, by which Tacit finds its parts; mount /proc");
+    const std::filesystem::path bin = installationPrefix() / "bin";
     std::vector<Diagnosis> diagnoses = {
-        {"tacit", State::Good, std::string(version()) + " in " + self.parent_path().string()},
-        pathDiagnosis(self.parent_path())};
-    addTrials(diagnoses, self);
+        {"tacit", State::Good, std::string(version()) + " in " + bin.string()}, pathDiagnosis(bin)};
+    addTrials(diagnoses, bin);
     diagnoses.push_back(profileDiagnosis(profileFolder));
     output_.write(output_.isJson() ? report::checkupAsJson(diagnoses)
                                    : report::checkupAsText(diagnoses, output_.style()));

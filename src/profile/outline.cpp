@@ -6,6 +6,9 @@
 #include "profile/store.h"
 #include "profile/supersede.h"
 
+#include <algorithm>
+#include <functional>
+
 namespace tacit::profile {
 namespace {
 
@@ -49,6 +52,9 @@ Outline loadOutline(const std::filesystem::path& folder) {
   std::vector<Layer> layers = readShards(folder).layers;
   dropSuperseded(layers);
   Outline outline;
+  // A build whose runs all failed supersedes nothing, and gave none of the contracts.
+  const auto hasPassed = [](const Layer& layer) { return layer.tally().passedRuns > 0; };
+  if (std::ranges::any_of(layers, hasPassed)) std::erase_if(layers, std::not_fn(hasPassed));
   for (const Layer& layer : layers) {
     unpackFunctions(layer, outline.functions);
     for (const auto& [subject, versions] : layer.subjects)

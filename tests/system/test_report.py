@@ -91,6 +91,7 @@ class Report(PageTest):
     def test_the_last_check_shows_beside_code_that_has_moved(self) -> None:
         self.learn()
         self.check_a_slip("\n" * 7 + edited(METER, ("740993", "740995")))
+        self.call("tacit", "learn", "--outcome", "fail", "--", "./meter", status=None)
         self.assertIn("meter.c changed", self.open_report())
         self.assertIn("huge breaks a postcondition", self.text())
         self.assertIn("return = 9007199254740995", self.text(".violation"))

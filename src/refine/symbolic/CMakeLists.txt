@@ -25,5 +25,4 @@ add_custom_command(
 add_custom_target(symbolic_models DEPENDS ${TACIT_PARTS_DIRECTORY}/tacit-models.bc)
 add_dependencies(symbolic symbolic_models)
 
-install(TARGETS symbolic DESTINATION lib/tacit)
 install(FILES ${TACIT_PARTS_DIRECTORY}/tacit-models.bc DESTINATION lib/tacit)
