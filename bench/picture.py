@@ -12,14 +12,14 @@ OPEN_EVIDENCE = """{
   const card = document.querySelector(".card.target");
   const lines = [...card.querySelectorAll(".claim")];
   lines.find(line => line.textContent.includes("+ 1")).open = true;
-  document.querySelector("main").scrollTop = card.closest(".piece").offsetTop - 56;
+  document.querySelector("main").scrollTop = card.closest(".piece").offsetTop - 47;
   card.blur();
 }"""
 
 
 def main(report: str, picture: str) -> None:
     with chromium() as browser:
-        browser.resize(1320, 470)
+        browser.resize(1320, 500)
         browser.open(Path(report))
         browser.press("/", *"ring_push", "Enter")
         browser.evaluate(OPEN_EVIDENCE)

@@ -1,4 +1,4 @@
-"""The report's views of what localize, rules and inject find, against those commands' JSON."""
+"""The report's views of what other commands find, against their JSON."""
 
 import itertools
 import json
@@ -91,6 +91,18 @@ class Findings(PageTest):
                         state = moves.get(f"{state}{event}")
                     matches = bool(re.fullmatch(expression, trace))
                     self.assertEqual(state is not None and accepts[state], matches, (label, trace))
+
+    def test_what_refine_proved_is_marked(self) -> None:
+        self.call("tacit-cc", INPUTS / "counter.c", "-o", "counter")
+        self.call("tacit", "learn", "--", "./counter", "50")
+        refined = self.json_of("refine", "./counter", "--entry", "step")
+        self.open_report()
+        self.follow("Refinement")
+        statuses = [line["status"] for line in refined["invariants"]]
+        self.assertEqual([row[0] for row in self.rows()], statuses)
+        self.follow("counter.c")
+        self.assertEqual(len(self.each(".claim .proved")), statuses.count("proved"))
+        self.assertIn("proved", statuses)
 
     def test_the_outcomes_of_the_last_campaign(self) -> None:
         self.call("tacit-cc", "--tacit-inject", INPUTS / "counter.c", "-o", "counter")

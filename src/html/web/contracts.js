@@ -42,7 +42,7 @@ function evidenceOf(point, line) {
   const {names, rows, ranges} = line.examples ?? {names: [], rows: [], ranges: []};
   const verdict = line.status === "proved" ? "Proved. It also held on" : "Held on";
   const hasRanges = ranges.some(Boolean);
-  const headings = ["Value", ...rows.map((_, at) => `#Sample ${at + 1}`)];
+  const headings = ["Value", ...rows.map((_, at) => (at === 0 ? "#Samples" : "#"))];
   return h("div.evidence", {},
     h("p", {}, `${verdict} ${counted(line.samples, SAMPLE_NOUNS[point.kind])} of `,
       `${number(point.samples)}, and was false on none. `, h("span.faint", {}, `id ${line.id}`)),

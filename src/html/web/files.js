@@ -72,6 +72,15 @@ function piecesOf(cards, lines) {
   return pieces;
 }
 
+/**
+ * In columns. A few very long lines are left to wrap.
+ * @param {string[]} lines
+ */
+function usualWidthOf(lines) {
+  const widths = lines.map((line) => line.replace(/\t/g, "    ").length).sort((a, b) => a - b);
+  return Math.max(widths[Math.floor(0.99 * (widths.length - 1))], 60);
+}
+
 /** @param {number} file @param {Place | undefined} target Is built at once, whatever its place. */
 function annotatedSource(file, target) {
   const cards = cardsOf(file);
@@ -85,7 +94,8 @@ function annotatedSource(file, target) {
     for (const entry of entries) if (entry.isIntersecting) unbuilt.get(entry.target)?.();
   }, {root: document.querySelector("main"), rootMargin: "200%"});
 
-  return h("div.annotated", {}, pieces.map(({first, last, cards: own}) => {
+  const style = `--columns:${usualWidthOf(linesOf(file))}`;
+  return h("div", {style}, pieces.map(({first, last, cards: own}) => {
     const piece = h("section.piece", {style: `--lines:${last - first + 1}`});
     const build = () => {
       watcher.unobserve(piece);
