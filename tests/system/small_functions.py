@@ -61,7 +61,7 @@ class Generator:
                 f"if ({self.condition()}) return {self.value()};",
                 f"switch (b & 3) {{ case 0: {first} case 2: {second} break; default: t++; }}",
                 f"for (int i = 0; i < {pick(['b', 'a', '(b & 3)', '3'])}; i++) {{ {step} }}",
-                f"for (uint8_t x = b; x != 0; x >>= 2) {{ t += x & 1; if ({self.condition()}) break; }}",
+                f"for (uint8_t x = b; x; x >>= 2) {{ t += x & 1; if ({self.condition()}) break; }}",
             ]
         )
 

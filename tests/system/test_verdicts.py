@@ -69,7 +69,8 @@ class Verdicts(SystemTest):
     def broken_ids(self, spec: str) -> set[str]:
         """What Tacit's checker, which shares no code with the executor, finds on every input."""
         command = ["tacit", "check", "--spec", spec, "--format", "json", "--", "./program", "all"]
-        return {it["id"] for it in json.loads(self.call(*command, status=None).stdout)["violations"]}
+        report = json.loads(self.call(*command, status=None).stdout)
+        return {it["id"] for it in report["violations"]}
 
     def refine(self, name: str) -> list[dict]:
         # A low bound leaves more to induction.
@@ -81,7 +82,8 @@ class Verdicts(SystemTest):
         self.write_lines("functions.c", [small_functions.PRELUDE, *definitions.values()])
         self.write_lines("main.c", [small_functions.driver(list(definitions))])
         level = "-O2" if SEED % 2 else "-O0"
-        self.call("tacit-cc", level, "-w", "--tacit-skip=main", "functions.c", "main.c", "-oprogram")
+        sources = ["functions.c", "main.c"]
+        self.call("tacit-cc", level, "-w", "--tacit-skip=main", *sources, "-o", "program")
         self.call("tacit", "learn", "--", "./program")
         self.call("tacit", "save", "--brief", "-o", "before.spec")
         lines = [line for name in definitions for line in self.refine(name)]
