@@ -36,7 +36,40 @@ bool isPlain(const llvm::Type* type) {
 bool isDifference(const llvm::User* user) {
   const auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(user);
   return operation != nullptr && operation->getOpcode() == Instruction::Sub &&
+         operation->getType()->isIntegerTy(64) &&
          llvm::all_of(operation->operands(), llvm::IsaPred<llvm::PtrToIntInst>);
+}
+
+/// Whether both are pointers in the input, to different rows of one type of scalar. No others are
+/// tried at a distance from each other, so assuming anything of them would hide inputs.
+Term inSeparateRows(World& world, Term a, Term b) {
+  const auto rowOf = [&](const Target& target) -> const DIType* {
+    if (target.object == Target::kUnknown) return nullptr;
+    const Object& object = world[target.object];
+    const bool isRow = object.kind == Object::Kind::Pointee && object.size == nullptr &&
+                       instrument::scalarOf(object.type) && !isPointerType(object.type);
+    return isRow ? instrument::bare(object.type) : nullptr;
+  };
+  Term separate = truth(false);
+  for (const Target& first : world.targetsOf(a)) {
+    for (const Target& second : world.targetsOf(b)) {
+      const bool areAlike = rowOf(first) != nullptr && rowOf(first) == rowOf(second);
+      const bool hasNull = (first.isFromInput && rowOf(second) != nullptr) ||
+                           (second.isFromInput && rowOf(first) != nullptr);
+      if (first.object != second.object && (areAlike || hasNull))
+        separate = either(separate, both(first.guard, second.guard));
+    }
+  }
+  return separate;
+}
+
+/// False if one is `restrict`, and so is never tried in the other's object.
+bool mayShareRow(World& world, Term a, Term b) {
+  return llvm::any_of(world.targetsOf(a), [&](const Target& first) {
+    return first.object != Target::kNull && first.object != Target::kUnknown &&
+           llvm::any_of(world.targetsOf(b),
+                        [&](const Target& second) { return second.object == first.object; });
+  });
 }
 
 /// A predicate on floats is a set of four outcomes: equal, greater, less and unordered.
@@ -119,10 +152,18 @@ Term Executor::integerOperation(const llvm::BinaryOperator& operation) {
   const Kind kind = kindOf(operation.getOpcode());
   const Term a = valueOf(operation.getOperand(0));
   Term b = valueOf(operation.getOperand(1));
-  if (isDifference(&operation))
-    note(Event::Kind::Unknown,
-         negation(world_.inOneObject(resize(a, 64, false), resize(b, 64, false))),
-         "subtracts pointers into different objects");
+  if (isDifference(&operation)) {
+    const std::string what = "subtracts pointers into different objects";
+    // C forbids it, and in `end - begin` only the caller can see to that.
+    const Term isCallersFault = inSeparateRows(world_, a, b);
+    if (!isCallersFault->isZero() && !world_.leavesOutAliases() && mayShareRow(world_, a, b)) {
+      world_.assumptions.insert("pointers in the input that are subtracted lead into one object");
+      assume(negation(isCallersFault));
+    } else {
+      exclude(Event::Kind::Unknown, isCallersFault, what);
+    }
+    note(Event::Kind::Unknown, negation(either(isCallersFault, world_.inOneObject(a, b))), what);
+  }
   if (operation.isIntDivRem()) exclude(Event::Kind::Crash, isZero(b), "divides by zero");
   if (kind == Kind::SDiv || kind == Kind::SRem) {
     // The processor traps, but a compiler turns a division by a constant into other code.

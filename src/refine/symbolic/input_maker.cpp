@@ -152,6 +152,8 @@ void InputMaker::add(std::vector<refine::Input>& inputs, const Sample& sample) {
       (!sample.returns() && !isRough && sample.fault() == nullptr))
     return;
   if (run.isCut && (setting_.budget.isSpent() || ++history_.longRuns > kMostLongRuns)) return;
+  // After an approximation the real program may go another way, and its crash would be dropped.
+  if (isRough && sample.fault() != nullptr && setting_.world.hasPointees()) return;
   const InputLayout layout(setting_.world, setting_.call, run, *sample.inputs);
   refine::Input input{.script = scriptOf(layout, setting_.world, setting_.call, *sample.inputs)};
   if (!history_.inputs.insert(stableHash(input.script)).second) return;

@@ -11,6 +11,7 @@
 // RUN: tacit why %profile passed 'return == 0' | grep falsified
 // RUN: %{refine} --entry fill --assume-no-aliases | FileCheck %s --check-prefix=APART
 // RUN: %{refine} --entry fill | FileCheck %s --check-prefix=FILL && %{replay}
+// RUN: %{refine} --entry room | FileCheck %s --check-prefix=ROOM && %{replay}
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +50,13 @@ void fill(int* first, int* second) {
   *second = 2;
 }
 
+// ROOM: proved ensures when end - begin == 300: return == 1
+// ROOM: assuming pointers in the input that are subtracted lead into one object
+int room(const char* begin, const char* end) {
+  if (end - begin == 300) return 1;
+  return 0;
+}
+
 int main(void) {
   int sum = 0;
   for (int round = 0; round < 200; round++) {
@@ -59,6 +67,7 @@ int main(void) {
     sum += opens(word) + third(&a);
     sum += passed((struct small){rand() % 99, rand() % 2, 1}, (struct large){{rand()}}, rand());
     fill(&x, &y);
+    sum += room(word, word + rand() % 3);
   }
   return sum;
 }
