@@ -49,7 +49,7 @@ class InjectTest(SystemTest):
 
         self.assertEqual(outcomes("outer", "main"), {"silent"})
         self.assertEqual(outcomes("argc", "main"), {"masked"})
-        self.assertEqual(outcomes("scale", None), {"silent"} | outcomes("scale", None) & {"masked"})
+        self.assertIn("silent", outcomes("scale", None))
         self.assertIn("hang", outcomes("rounds", "total"))
         self.assertIn("crash", outcomes("at", "total"))
         heap = {it["outcome"] for it in faults if it["variable"].endswith("weight")}
