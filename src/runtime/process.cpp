@@ -5,6 +5,7 @@
 #include "runtime/machine.h"
 #include "runtime/readers.h"
 #include "runtime/sampler.h"
+#include "runtime/shared_file.h"
 #include "runtime/signals.h"
 
 #include <cerrno>
@@ -31,13 +32,6 @@ struct Program {
 
 constinit Program program{};
 
-/// The program may define `memcpy` itself, with probes in it.
-void copyBytes(char* to, const char* from, std::size_t bytes) {
-  std::size_t at = 0;
-  for (; at + 16 <= bytes; at += 16) __builtin_memcpy_inline(to + at, from + at, 16);
-  for (; at < bytes; ++at) to[at] = from[at];
-}
-
 void findProgram() {
   const long bytes = systemCall(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", program.path.data(),
                                 program.path.size() - 1);
@@ -58,19 +52,8 @@ std::uint32_t takeNumber(const char*& text) {
 }
 
 wire::Arena* mapArena() {
-  const long file = systemCall(SYS_openat, AT_FDCWD, process.arenaPath.data(),
-                               O_RDWR | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  if (file < 0) return nullptr;
-  // A stale variable could name some other file. Only an arena has these seals.
-  const bool sealed =
-      systemCall(SYS_fcntl, file, F_GET_SEALS) == (F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL);
-  const long address = sealed ? systemCall(SYS_mmap, 0, sizeof(wire::Arena), PROT_READ | PROT_WRITE,
-                                           MAP_SHARED | MAP_NORESERVE, file)
-                              : -1;
-  systemCall(SYS_close, file);
-  if (address < 0) return nullptr;
-  systemCall(SYS_madvise, address, sizeof(wire::Arena), MADV_DONTDUMP);
-  return reinterpret_cast<wire::Arena*>(address);
+  const long address = mapSealedFile(process.arenaPath.data(), sizeof(wire::Arena));
+  return address < 0 ? nullptr : reinterpret_cast<wire::Arena*>(address);
 }
 
 void findCollector() {
