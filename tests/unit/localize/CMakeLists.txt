@@ -1,0 +1,1 @@
+tacit_unit_test(localize tacit_localize)
