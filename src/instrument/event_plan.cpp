@@ -1,5 +1,6 @@
 #include "instrument/event_plan.h"
 
+#include "instrument/prepare.h"
 #include "instrument/source_types.h"
 
 #include <llvm/Analysis/PostDominators.h>
@@ -55,14 +56,19 @@ llvm::SmallVector<EventPlan::Handle, 2> handlesOf(Function& clone) {
 llvm::DenseMap<const BasicBlock*, std::uint32_t> stretchesOf(Function& function) {
   const llvm::DominatorTree before(function);
   const llvm::PostDominatorTree after(function);
+  const llvm::DenseSet<const BasicBlock*> returning = blocksThatReturn(function);
   llvm::DenseMap<const BasicBlock*, std::uint32_t> stretches;
   for (const llvm::DomTreeNode* node : llvm::depth_first(before.getRootNode())) {
     const BasicBlock* block = node->getBlock();
     const BasicBlock* above = node->getIDom() == nullptr ? nullptr : node->getIDom()->getBlock();
-    const auto* invoke = above == nullptr ? nullptr : dyn_cast<llvm::InvokeInst>(&above->back());
+    // A way out by a throw, or by a failed assertion, is no real choice.
+    const auto isNoAlternative = [&](const BasicBlock* other) {
+      return other == block || other->isEHPad() || !returning.contains(other);
+    };
     const bool goesOn =
         above != nullptr &&
-        (after.dominates(block, above) || (invoke != nullptr && invoke->getNormalDest() == block));
+        (after.dominates(block, above) ||
+         (returning.contains(block) && llvm::all_of(llvm::successors(above), isNoAlternative)));
     const std::uint32_t stretch = goesOn ? stretches.lookup(above) : stretches.size();
     stretches[block] = stretch;
   }

@@ -120,7 +120,7 @@ Standing Judge::standingInProgram(const Candidate& candidate, const PairFacts& f
                                   bool isSignificant) const {
   const auto [first, second] = std::pair(candidate.first, candidate.second);
   const Scope scope = candidate.scope;
-  const bool isPair = isProtocol(candidate);
+  const bool isPair = candidate.isProtocol;
   if (areNested(scope, first, second)) return Standing::Obvious;
   // That each `lock` stands beside its `unlock` today is why the rule is worth keeping.
   if (areInOneStretch(first, second) && !(isPair && scope == Scope::Object))
@@ -129,14 +129,15 @@ Standing Judge::standingInProgram(const Candidate& candidate, const PairFacts& f
     return Standing::Echo;
   if (!isPair && (candidate.score.support < 2 || !isTelling(candidate, facts)))
     return Standing::Incidental;
-  return isSignificant ? Standing::Notable : Standing::Weak;
+  if (isSignificant) return Standing::Notable;
+  return candidate.pattern == Pattern::Alternating ? Standing::Weak : Standing::Incidental;
 }
 
 void Judge::assess(Candidate& candidate, const PairFacts& facts, double bits) const {
   const EventKind& first = kind(candidate.first);
   const EventKind& second = kind(candidate.second);
   const Score& score = candidate.score;
-  const bool isPair = isProtocol(candidate);
+  const bool isPair = candidate.isProtocol = isProtocol(candidate);
   // Such a pair was not picked from all the others, so it needs little evidence.
   const std::uint64_t enoughForPair = candidate.pattern == Pattern::Alternating ? 1 : 2;
   const bool isSignificant = bits >= enoughBits_ || (isPair && score.support >= enoughForPair);

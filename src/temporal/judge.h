@@ -17,13 +17,15 @@ struct Candidate {
   Scope scope = Scope::Trace;
   Pattern pattern = Pattern::Alternating;
   Standing standing = Standing::Notable;
+  /// Whether the second event undoes the first.
+  bool isProtocol = false;
 };
 
 class Judge {
 public:
   explicit Judge(const Summary& summary);
 
-  /// Sets the standing and the merit.
+  /// Sets the standing, the merit and `isProtocol`.
   void assess(Candidate& candidate, const PairFacts& facts, double bits) const;
 
   /// Whether the one's function was ever called under the other's.

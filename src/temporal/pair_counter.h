@@ -14,9 +14,19 @@ public:
 
   void begin(std::uint32_t strand);
   void add(std::uint32_t strand, KindId kind);
-  void end(std::uint32_t strand) { strands_[strand].stamps = std::vector<std::int16_t>(); }
+  void end(std::uint32_t strand);
   /// Brings the table's meetings up to date.
   void flush();
+
+  /// An event of a strand with stamps, whose counting is put off.
+  struct Deferred {
+    KindId kind;
+    /// The kind's stamp before and after.
+    std::int16_t last;
+    std::int16_t now;
+    /// The kind's openings if `last` is zero, and else its repeats.
+    void* counts;
+  };
 
 private:
   struct Strand {
@@ -40,7 +50,9 @@ private:
 
   /// Both say whether this is the kind's first event in the strand.
   bool addToList(Strand& strand, KindId kind, Stage& stage) const;
-  bool addToStamps(Strand& strand, KindId kind, Stage& stage) const;
+  bool addToStamps(std::uint32_t number, KindId kind);
+  void countDeferred();
+  void flushFullStages(KindId full);
   void flush(KindId kind);
 
   Table& table_;
@@ -49,6 +61,9 @@ private:
   /// Above every kind so far, and a whole number of vectors.
   std::size_t width_ = 0;
   std::vector<Meeting> scratch_;
+  /// All of one strand.
+  std::vector<Deferred> deferred_;
+  std::uint32_t deferring_ = 0;
 };
 
 } // namespace tacit::temporal

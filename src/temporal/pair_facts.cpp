@@ -56,8 +56,9 @@ std::optional<Pattern> PairFacts::strictest(double satisfaction,
     if (wanted && !implies(pattern, *wanted)) continue;
     const Score score = scoreOf(pattern);
     if (score.faults == 0) return pattern;
-    if (satisfaction < 1 && score.support != 0 && score.satisfaction() >= satisfaction)
-      return pattern;
+    // The first test spares most pairs the division.
+    const bool mayReach = satisfaction <= 0.5 ? score.support != 0 : score.support > score.faults;
+    if (satisfaction < 1 && mayReach && score.satisfaction() >= satisfaction) return pattern;
   }
   return std::nullopt;
 }
@@ -87,25 +88,33 @@ bool PairFacts::runsTheOtherWay() const {
 
 void forEachPair(const Table& table, bool strangers,
                  const std::function<void(KindId, KindId, const PairFacts&)>& visit) {
-  // Seconds are taken in order, so each kind's list is read once from start to end.
-  std::vector<std::size_t> cursors(table.kinds.size());
-  const auto take = [](const KindCounts& counts, std::size_t& cursor, std::size_t cause) {
-    const bool isThere = cursor < counts.meetings.size() && counts.meetings[cursor].cause == cause;
-    return isThere ? &counts.meetings[cursor++] : nullptr;
-  };
-  std::vector<KindId> seen;
-  for (std::size_t kind = 0; kind < table.kinds.size(); ++kind)
-    if (table.kinds[kind].events != 0) seen.push_back(static_cast<KindId>(kind));
+  // A pair needs an entry of each kind's list. Those of the firsts are fetched for a block of
+  // seconds at a time, since one entry from each of thousands of lists would miss every cache.
+  constexpr std::size_t kBlock = 16;
+  const std::size_t kinds = table.kinds.size();
+  std::vector<std::size_t> cursors(kinds);
+  std::vector<Meeting> backwards;
   const Meeting none;
-  for (const KindId second : seen) {
-    std::size_t cursor = 0;
-    for (const KindId first : seen) {
-      const Meeting* forward = take(table.kinds[second], cursor, first);
-      const Meeting* backward = take(table.kinds[first], cursors[first], second);
-      if (first == second || (!strangers && forward == nullptr && backward == nullptr)) continue;
-      visit(first, second,
-            PairFacts(table.kinds[first], table.kinds[second], forward != nullptr ? *forward : none,
-                      backward != nullptr ? *backward : none));
+  for (std::size_t second = 0; second < kinds; ++second) {
+    if (second % kBlock == 0) {
+      backwards.assign(kBlock * kinds, none);
+      for (std::size_t first = 0; first < kinds; ++first) {
+        const std::vector<Meeting>& list = table.kinds[first].meetings;
+        for (std::size_t& at = cursors[first]; at < list.size() && list[at].cause < second + kBlock;
+             ++at)
+          backwards[(static_cast<std::size_t>(list[at].cause) % kBlock * kinds) + first] = list[at];
+      }
+    }
+    const KindCounts& seconds = table.kinds[second];
+    auto next = seconds.meetings.begin();
+    for (std::size_t first = 0; first < kinds && seconds.events != 0; ++first) {
+      const bool isListed = next != seconds.meetings.end() && next->cause == first;
+      const Meeting& forward = isListed ? *next++ : none;
+      const Meeting& backward = backwards[(second % kBlock * kinds) + first];
+      const bool met = isListed || backward.opening != 0;
+      if (first != second && table.kinds[first].events != 0 && (met || strangers))
+        visit(static_cast<KindId>(first), static_cast<KindId>(second),
+              PairFacts(table.kinds[first], seconds, forward, backward));
     }
   }
 }

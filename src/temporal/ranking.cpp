@@ -8,6 +8,7 @@ namespace {
 
 /// Of the rules that are not notable.
 constexpr std::size_t kMostOthers = 4096;
+constexpr std::size_t kMostNotable = 65536;
 /// Once there are that many, a pair with less evidence is not even judged.
 constexpr double kLeastBits = 1.5;
 
@@ -71,7 +72,8 @@ public:
     const double bits = facts.bitsOfEvidence(*pattern);
     if (worstKept_ && bits < kLeastBits) return;
     judge_.assess(candidate, facts, bits);
-    if (candidate.standing == Standing::Notable)
+    if (candidate.standing == Standing::Notable &&
+        !(selection_.isBounded && notable_.size() == kMostNotable))
       notable_.push_back(candidate);
     else if (!worstKept_ || betterIn(summary_)(candidate, *worstKept_))
       others_.push_back(candidate);
@@ -128,14 +130,21 @@ Watcher::Wanted likelyRules(const Summary& summary, bool onlyBroken) {
   // How many pairs a kind may be in and still join a notable one, or any other.
   constexpr unsigned kBusy = 64;
   constexpr unsigned kBusyForOthers = 8;
-  // So that what is kept serves any threshold that is asked for later.
-  constexpr std::array kThresholds = {0.9, 0.5};
+  // So that what is kept serves any threshold that is asked for later. Among millions of pairs,
+  // though, too many get halfway.
+  constexpr std::size_t kManyMeetings = 1'000'000;
+  std::size_t meetings = 0;
+  for (const Table& table : summary.tables)
+    for (const KindCounts& kind : table.kinds) meetings += kind.meetings.size();
+  const std::vector thresholds =
+      meetings > kManyMeetings ? std::vector{0.8} : std::vector{0.9, 0.5};
 
   const Judge judge(summary);
   Watcher::Wanted wanted;
   std::map<std::pair<Scope, KindId>, unsigned> load;
-  for (const double threshold : kThresholds) {
-    const Selection selection{.minSatisfaction = threshold, .onlyBroken = onlyBroken};
+  for (const double threshold : thresholds) {
+    const Selection selection{
+        .minSatisfaction = threshold, .onlyBroken = onlyBroken, .isBounded = true};
     for (const Candidate& each : rank(summary, judge, selection).candidates) {
       const model::Rule rule = ruleOf(summary, each);
       const auto known = wanted.find(rule);

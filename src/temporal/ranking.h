@@ -14,6 +14,8 @@ struct Selection {
   /// Lists everything, even that two events never meet. Otherwise rules that are not notable are
   /// kept only while they are few.
   bool exhaustive = false;
+  /// Keeps only the best of the notable ones too.
+  bool isBounded = false;
 };
 
 struct Ranking {

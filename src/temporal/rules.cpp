@@ -59,8 +59,19 @@ bool onlyLacksOtherMakers(const Summary& summary, const Candidate& rule) {
 }
 
 std::vector<Finding> nearMisses(const Summary& summary, const Judge& judge, const Query& query) {
-  std::vector<Candidate> near = rank(summary, judge, {kNearly, query.pattern}).candidates;
+  std::vector<Candidate> near =
+      rank(summary, judge,
+           {.minSatisfaction = kNearly, .pattern = query.pattern, .isBounded = true})
+          .candidates;
   keepNotable(near);
+  // A `lock` that has its `unlock` owes nothing to whatever else mostly comes next.
+  std::set<KindId> partnered;
+  for (const Candidate& each : near)
+    if (each.isProtocol) partnered.insert({each.first, each.second});
+  std::erase_if(near, [&](const Candidate& each) {
+    return !each.isProtocol && (partnered.contains(each.first) || partnered.contains(each.second) ||
+                                judge.reaches(each.second, each.first));
+  });
   std::vector<Finding> findings;
   for (const Candidate& each : near) {
     if (query.extent == Query::Extent::Screen && findings.size() == kNearMissesOnScreen) break;
@@ -80,9 +91,9 @@ std::string_view standingName(Standing standing) {
 Rules rulesOf(const Summary& summary, const Query& query) {
   using enum Query::Extent;
   const Judge judge(summary);
-  auto [best, total] =
-      rank(summary, judge,
-           {query.minSatisfaction, query.pattern, /*onlyBroken=*/false, query.extent == All});
+  auto [best, total] = rank(summary, judge,
+                            {query.minSatisfaction, query.pattern, /*onlyBroken=*/false,
+                             query.extent == All, query.extent == Screen});
   const Table& traces = summary.table(Scope::Trace);
   Rules result{.total = total,
                .events = traces.events(),
