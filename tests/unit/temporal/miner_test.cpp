@@ -122,12 +122,12 @@ RC_GTEST_PROP(Summary, MergesInEitherOrderToThatOfTheWhole, ()) {
 }
 
 TEST(Miner, CountsExactlyBeyondItsNarrowCounters) {
-  constexpr unsigned kKinds = 70;
+  constexpr unsigned kKinds = 600;
   std::mt19937 random(7);
   Trace trace(70'000);
   for (unsigned& event : trace) event = random() % 2 == 0 ? random() % 3 : random() % kKinds;
   const Summary summary = mined(logOfTraces({&trace, 1}));
-  for (const auto& [first, second] : {std::pair(0U, 1U), {1U, 69U}, {69U, 2U}, {40U, 41U}}) {
+  for (const auto& [first, second] : {std::pair(0U, 1U), {1U, 599U}, {599U, 2U}, {40U, 41U}}) {
     std::uint64_t answered = 0;
     std::uint64_t events = 0;
     bool isOpen = false;
