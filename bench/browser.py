@@ -105,6 +105,12 @@ class Browser:
     def screenshot(self, file: Path) -> None:
         file.write_bytes(base64.b64decode(self.send("Page.captureScreenshot")["data"]))
 
+    def cpu_seconds(self) -> float:
+        """What the page's process has used so far, in all its threads."""
+        self.send("Performance.enable")
+        metrics = self.send("Performance.getMetrics")["metrics"]
+        return float(next(it["value"] for it in metrics if it["name"] == "ProcessTime"))
+
     def events_named(self, *methods: str) -> list[Any]:
         """Those since the page was opened."""
         return [event["params"] for event in self.events if event["method"] in methods]

@@ -1,6 +1,6 @@
 """How large the page of `tacit report` is, and how soon Chromium shows it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from time import perf_counter
 
@@ -13,7 +13,7 @@ LONGEST_FILE = "report.files.reduce((a, _, b) => linesOf(b).length > linesOf(a).
 
 def measure(session: Session) -> Table:
     return Table(
-        "The report of a project's own tests; times in the browser are wall time",
+        "The report of a project's own tests; in the browser, wall time and (CPU time)",
         ["project", "points", "size", "writing, CPU", "opening", "longest file", "a search"],
         (row(session, name) for name in session.among(["lua", "cjson"])),
     )
@@ -28,18 +28,28 @@ def row(session: Session, name: str) -> Sequence[str]:
     with chromium() as browser:
         attempts = [browsing_times(browser, page) for _ in range(session.repeats)]
         points = browser.evaluate("report.points.length")
-    fastest = (seconds(min(times)) for times in zip(*attempts))
+    fastest = (
+        f"{seconds(min(wall for wall, _ in times))} ({seconds(min(cpu for _, cpu in times))})"
+        for times in zip(*attempts)
+    )
     size = f"{page.stat().st_size / 1e6:.1f} MB"
     return [name, f"{points:,}", size, seconds(writing.cpu_seconds), *fastest]
 
 
-def browsing_times(browser: Browser, page: Path) -> list[float]:
+def browsing_times(browser: Browser, page: Path) -> list[tuple[float, float]]:
     """Each lasts until the view has been drawn."""
-    marks = [perf_counter()]
-    browser.open(page)
-    marks.append(perf_counter())
-    browser.visit(f"file/{browser.evaluate(LONGEST_FILE)}")
-    marks.append(perf_counter())
-    browser.visit("search/q=return")
-    marks.append(perf_counter())
-    return [end - start for start, end in zip(marks, marks[1:])]
+
+    def timed(action: Callable[[], None]) -> tuple[float, float]:
+        cpu, wall = browser.cpu_seconds(), perf_counter()
+        action()
+        return perf_counter() - wall, browser.cpu_seconds() - cpu
+
+    # A first page starts the process whose time is read.
+    blank = page.with_name("blank.html")
+    blank.touch()
+    browser.open(blank)
+    return [
+        timed(lambda: browser.open(page)),
+        timed(lambda: browser.visit(f"file/{browser.evaluate(LONGEST_FILE)}")),
+        timed(lambda: browser.visit("search/q=return")),
+    ]

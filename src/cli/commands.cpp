@@ -33,7 +33,8 @@ const std::vector<CommandEntry>& commands() {
        "tacit learn --record order -- ./tests && tacit rules\n"
        "tacit rules --pattern Alternating --min-satisfaction 0.95 --all"},
       {"export", makeExport, "Write the contracts for another tool",
-       "tacit export --as precis -o invariants.txt\ntacit export --as promela -o rules.pml"},
+       "tacit export --as precis -o invariants.txt\ntacit export --as promela -o rules.pml\n"
+       "tacit export --as rom -o rom -- ./ring_test 1"},
       {"report", makeReport, "Write one web page with the source, its contracts and all findings",
        "tacit report -o report.html\ntacit report --profile job-1/.tacit --source ~/src/parser"},
 
@@ -49,9 +50,9 @@ const std::vector<CommandEntry>& commands() {
        "tacit learn --record all --ctest build; tacit localize\n"
        "tacit localize --by spectrum --formula dstar --top 20\n"
        "tacit localize --format csv -o spectra.csv"},
-      {"annotate", makeAnnotate, "Write the spec into the source as assertions",
+      {"annotate", makeAnnotate, "Write the spec into the source, as assertions or ACSL",
        "tacit annotate --as assert ring.c -- -Iinclude\ntacit annotate --write -p build src/*.c\n"
-       "tacit annotate --remove --write src/*.c"},
+       "tacit annotate --as acsl --write ring.c\ntacit annotate --remove --write src/*.c"},
 
       // Notice faults of the hardware.
       {"harden", makeHarden, "Add checks against flipped bits to a spec",
