@@ -26,7 +26,7 @@ llvm::Constant* eventRecord(llvm::GlobalVariable& table, std::uint64_t bytes) {
   return llvm::ConstantStruct::getAnon({constants.getInt8(0), &table, constants.getInt64(bytes)});
 }
 
-Instruction* placeAfter(CallBase& call) {
+Instruction* placeAfterCall(CallBase& call) {
   auto* invoke = dyn_cast<llvm::InvokeInst>(&call);
   if (invoke == nullptr) return call.getNextNode();
   BasicBlock* next = invoke->getNormalDest();
@@ -125,7 +125,7 @@ Value* EventProbes::addLibraryCall(CallBase& call, Site site, const LibraryEvent
     site.traits |= Site::Moves | Site::Releases;
     addEvent(call, guard(&call), site, handle, nullptr);
     site.traits ^= Site::Releases | Site::Makes;
-    return addEvent(call, guard(placeAfter(call)), site, handle, &call);
+    return addEvent(call, guard(placeAfterCall(call)), site, handle, &call);
   }
   if (event.has(YieldsLock)) {
     Site mutex = site;
@@ -134,13 +134,13 @@ Value* EventProbes::addLibraryCall(CallBase& call, Site site, const LibraryEvent
     Value* key = addEvent(call, before, site, handle, nullptr);
     addEvent(call, before, mutex, argumentOrNull(call, 1), nullptr);
     mutex.name = "pthread_mutex_lock";
-    addEvent(call, guard(placeAfter(call)), mutex, argumentOrNull(call, 1), nullptr);
+    addEvent(call, guard(placeAfterCall(call)), mutex, argumentOrNull(call, 1), nullptr);
     return key;
   }
   if (!event.has(After | IfZero | IfTrue | Makes | Yields | Fills))
     return addEvent(call, guard(&call), site, handle, nullptr);
 
-  Instruction* after = placeAfter(call);
+  Instruction* after = placeAfterCall(call);
   Value* succeeded = nullptr;
   if (event.has(IfZero | IfTrue | Fills) && call.getType()->isIntegerTy()) {
     ProbeBuilder test(after);

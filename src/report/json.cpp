@@ -68,7 +68,8 @@ Json pointAsJson(const model::Contract& contract, const profile::Proofs& proofs)
   object["internals"] = contract.internals;
   object["invariants"] = Json::array();
   for (const model::Invariant& invariant : contract.invariants)
-    object["invariants"].push_back(invariantAsJson(contract, invariant, proofs.of(contract, invariant)));
+    object["invariants"].push_back(
+        invariantAsJson(contract, invariant, proofs.of(contract, invariant)));
   object["coverage"] = Json::array();
   for (const model::OutputCoverage& each : contract.coverage)
     object["coverage"].push_back(

@@ -18,7 +18,7 @@ std::string placedBreachText(const model::Rule& rule, const model::Breach& breac
 
 } // namespace
 
-model::EventPlace placeOf(const check::BrokenRule& broken, const std::string& specPath) {
+model::EventPlace blamedPlace(const check::BrokenRule& broken, const std::string& specPath) {
   const model::EventPlace& place = broken.breaches.front().place;
   return place.file.empty() ? model::EventPlace{specPath, broken.line->source.line, ""} : place;
 }

@@ -8,7 +8,7 @@
 namespace tacit::report {
 
 /// Where to point: the first breach, or else the spec's line.
-model::EventPlace placeOf(const check::BrokenRule& broken, const std::string& specPath);
+model::EventPlace blamedPlace(const check::BrokenRule& broken, const std::string& specPath);
 /// "lock is not followed by unlock on object 0x4052a0".
 std::string headlineOf(const check::BrokenRule& broken);
 /// What follows the headline, as labels and their text.

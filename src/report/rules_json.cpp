@@ -59,7 +59,7 @@ Json jsonOf(const model::Breach& breach, model::Scope scope) {
 
 Json jsonOf(const check::BrokenRule& broken, const std::string& specPath) {
   const model::Breach& first = broken.breaches.front();
-  const model::EventPlace place = placeOf(broken, specPath);
+  const model::EventPlace place = blamedPlace(broken, specPath);
   const std::string scope(model::scopeName(broken.rule.scope));
   Json object = {{"id", broken.id()},
                  {"kind", "rule"},

@@ -138,7 +138,7 @@ Json sarifBrokenRule(const check::BrokenRule& broken, const std::string& specPat
   return {{"ruleId", "rule"},
           {"level", "error"},
           {"message", sarifMessage(trimmed(text))},
-          {"locations", Json::array({locationOf(placeOf(broken, specPath))})},
+          {"locations", Json::array({locationOf(blamedPlace(broken, specPath))})},
           {"relatedLocations", related},
           {"occurrenceCount", broken.count},
           {"partialFingerprints", {{"tacitId/v1", broken.id()}}}};

@@ -58,7 +58,7 @@ void addViolation(Page& page, const check::Violation& violation, const std::stri
 
 void addBrokenRule(Page& page, const check::BrokenRule& broken, const std::string& specPath,
                    bool inFull) {
-  const model::EventPlace place = placeOf(broken, specPath);
+  const model::EventPlace place = blamedPlace(broken, specPath);
   if (inFull) page.addGap();
   addDiagnostic(page, displayPath(place.file) + ':' + std::to_string(place.line), true,
                 headlineOf(broken) + " [" + broken.id() + ']');
