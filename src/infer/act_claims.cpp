@@ -13,12 +13,14 @@ using model::Op;
 
 constexpr std::size_t kMostGuardsOfAnAct = 8;
 constexpr std::size_t kMostFormsOfAnAct = 6;
+constexpr Int kLargestSize = 16384;
 constexpr std::uint32_t kLargestArgument = 32;
 
 /// A `sizeof` is a bare number by now, and changes whenever a struct does.
 bool mayHoldASize(const Expr& value) {
   const auto isSize = [](const Expr& e, Int least) {
-    return e.is(Op::Integer) && e.text().empty() && e.value() >= least && e.value() % 4 == 0;
+    return e.is(Op::Integer) && e.text().empty() && e.value() >= least &&
+           e.value() <= kLargestSize && e.value() % 4 == 0;
   };
   if (value.is(Op::Mul)) return isSize(value[0], 4) || isSize(value[1], 4);
   if (!value.is(Op::Add) && !value.is(Op::Sub)) return isSize(value, 8);
