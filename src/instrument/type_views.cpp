@@ -24,6 +24,16 @@ void addBases(const DICompositeType& record, std::vector<std::string>& bases) {
   }
 }
 
+/// C's form of a constructor, to which the object comes full of rubbish.
+bool overwritesWhole(const Subject& subject, const Variable& parameter, std::uint64_t bytes) {
+  return llvm::any_of(llvm::instructions(subject.clone), [&](const Instruction& instruction) {
+    const auto* fill = dyn_cast<llvm::MemIntrinsic>(&instruction);
+    const auto* length = fill == nullptr ? nullptr : dyn_cast<ConstantInt>(fill->getLength());
+    return length != nullptr && length->equalsInt(bytes) &&
+           subject.variables.readBy(fill->getRawDest()) == &parameter;
+  });
+}
+
 } // namespace
 
 Role roleOf(const Function& function) {
@@ -48,7 +58,8 @@ std::optional<model::TypeView> viewThrough(const Subject& subject, const Variabl
                        .file = pathOf(record->getFile()),
                        .line = record->getLine(),
                        .object = object.expr,
-                       .onEntry = roleOf(function) != Role::Constructor,
+                       .onEntry = roleOf(function) != Role::Constructor &&
+                                  !overwritesWhole(subject, parameter, sizeOf(record)),
                        .onExit = roleOf(function) != Role::Destructor};
   if (!isPublic || view.type.empty() || subject.module.options.isSystemFile(view.file))
     return std::nullopt;
