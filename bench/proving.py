@@ -1,6 +1,7 @@
 """Asks Frama-C's WP, with Z3, which functions keep their ACSL contracts."""
 
 import re
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from bench.process import BenchError, Command, run
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples" / "proofs"
 EXAMPLE_FILES = ("scalars.c", "loops.c")
-# Effort is limited in steps, so a verdict does not depend on the machine's load.
+# Effort is limited in steps and CPU time, so a verdict does not depend on the machine's load.
 EXAMPLE_STEPS = 400_000
 
 # One slip for each example function: its text, and what the mutant has instead.
@@ -41,14 +42,27 @@ def mutate(folder: Path) -> None:
         (folder / name).write_text(text)
 
 
+def environment_for(folder: Path, cpu_seconds: int) -> dict[str, str]:
+    """On a false goal Z3 can loop without counting steps, and outlive Frama-C. So it is limited."""
+    configuration, limited = folder / "why3.conf", folder / "limited-z3"
+    # Frama-C takes the working folder from the environment.
+    settings = {"WHY3CONFIG": str(configuration), "PWD": str(folder)}
+    limited.write_text(f'#!/bin/sh\nulimit -t {cpu_seconds}\nexec z3 "$@"\n')
+    limited.chmod(0o755)
+    if not configuration.exists():
+        run(["why3", "config", "detect"], env=settings)
+        found, text = f'"{shutil.which("z3")}"', configuration.read_text()
+        if found not in text:
+            raise BenchError(f"why3 did not find z3:\n{text}")
+        configuration.write_text(text.replace(found, f'"{limited}"'))
+    return settings
+
+
 def goals(
     folder: Path, files: Command, functions: Iterable[str], steps: int
 ) -> dict[str, list[bool]]:
     """For each function, whether each of its goals was proved."""
-    # Frama-C takes the working folder from the environment.
-    settings = {"WHY3CONFIG": str(folder / "why3.conf"), "PWD": str(folder)}
-    if not (folder / "why3.conf").exists():
-        run(["why3", "config", "detect"], env=settings)
+    settings = environment_for(folder, cpu_seconds=1 + steps // 1_000_000)
     found: dict[str, list[bool]] = {name: [] for name in functions}
     limits = ["-wp-steps", str(steps), "-wp-timeout", "100", "-wp-par", "1"]
     command = ["frama-c", "-wp", "-wp-prover", "z3", *limits, "-wp-fct", ",".join(found), *files]
