@@ -88,7 +88,7 @@ bool merelyComputes(const Function& callee) {
 
 std::string sourceNameOf(StringRef symbol) {
   llvm::ItaniumPartialDemangler demangler;
-  const std::string text = symbol.str();
+  std::string text = symbol.str();
   if (!symbol.starts_with("_Z") || demangler.partialDemangle(text.c_str())) return text;
   const std::unique_ptr<char, decltype(&std::free)> name(
       demangler.getFunctionName(nullptr, nullptr), std::free);

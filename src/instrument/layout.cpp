@@ -7,12 +7,12 @@ namespace tacit::instrument {
 namespace {
 
 /// How much of the row a path has used, at the most.
-struct Extent {
+struct RowExtent {
   std::uint32_t bits = 0;
   std::uint32_t columns = 0;
   std::uint32_t rereads = 0;
 
-  void cover(const Extent& other) {
+  void cover(const RowExtent& other) {
     bits = std::max(bits, other.bits);
     columns = std::max(columns, other.columns);
     rereads = std::max(rereads, other.rereads);
@@ -37,7 +37,7 @@ class PathLayout {
 public:
   explicit PathLayout(model::Point& point) : point_(point) {}
 
-  void place(Step& step, Extent& extent);
+  void place(Step& step, RowExtent& extent);
 
 private:
   Expr uniqueName(const std::string& stem);
@@ -51,7 +51,7 @@ Expr PathLayout::uniqueName(const std::string& stem) {
   return use == 1 ? model::internal(stem) : uniqueName(stem + '_' + std::to_string(use));
 }
 
-void PathLayout::place(Step& step, Extent& extent) {
+void PathLayout::place(Step& step, RowExtent& extent) {
   if (auto* select = std::get_if<model::Select>(&step.statement)) select->bit = extent.bits++;
   if (!step.column) return;
   const auto id = static_cast<model::ColumnId>(point_.columns.size());
@@ -77,10 +77,10 @@ void layOut(Draft& draft) {
   dropNeedlessColumns(draft);
 
   PathLayout layout(point);
-  Extent whole{.bits = point.flagBits};
-  std::vector<Extent> before(draft.nodes.size(), whole);
+  RowExtent whole{.bits = point.flagBits};
+  std::vector<RowExtent> before(draft.nodes.size(), whole);
   for (const auto& [id, node] : llvm::enumerate(draft.nodes)) {
-    Extent extent = before[id];
+    RowExtent extent = before[id];
     for (Step& step : node.steps) layout.place(step, extent);
     if (const unsigned width = node.block.width(); width != 0) {
       if ((extent.bits % 64) + width > 64) extent.bits = llvm::alignTo(extent.bits, 64);

@@ -29,6 +29,27 @@ bool leavesModule(const CallBase& call) {
   return (callee == nullptr || callee->isDeclarationForLinker()) && !call.isLifetimeStartOrEnd();
 }
 
+void addMemoryStep(std::vector<SteadyStep>& steps, Instruction& access) {
+  const auto* load = dyn_cast<LoadInst>(&access);
+  if (load == nullptr)
+    steps.push_back({SteadyStep::Kind::WritesMemory, &access});
+  else if (!othersMayWrite(*load) && !isConstantMemory(load->getPointerOperand()))
+    steps.push_back({SteadyStep::Kind::ReadsMemory, &access});
+}
+
+/// `fresh` holds the variables that were written or compared since the last call.
+void addLocalStep(std::vector<SteadyStep>& steps, Instruction& access, const Variable& variable,
+                  llvm::SmallPtrSetImpl<const Variable*>& fresh) {
+  const bool writes = !isa<LoadInst>(access);
+  // The prologue is not part of the block that it may share with the body.
+  const bool isPrologue = writes && access.getParent()->isEntryBlock() && variable.isParameter();
+  const bool isNews = isPrologue || fresh.insert(&variable).second;
+  if (writes)
+    steps.push_back({SteadyStep::Kind::WritesLocal, &access, &variable});
+  else if (isNews)
+    steps.push_back({SteadyStep::Kind::ReadsLocal, &access, &variable});
+}
+
 } // namespace
 
 bool isSteadyLocal(const Variable& variable) {
@@ -51,18 +72,11 @@ std::vector<SteadyStep> steadyStepsIn(BasicBlock& block, const Variables& variab
       steps.push_back({WritesMemory, &instruction});
     const Value* address = llvm::getLoadStorePointerOperand(&instruction);
     if (address == nullptr || address->getType()->getPointerAddressSpace() != 0) continue;
-    const auto* load = dyn_cast<LoadInst>(&instruction);
     const Variable* variable = variables.at(address);
     if (variable == nullptr || !variable->inRegister) {
-      if (load == nullptr) steps.push_back({WritesMemory, &instruction});
-      if (load != nullptr && !othersMayWrite(*load) && !isConstantMemory(address))
-        steps.push_back({ReadsMemory, &instruction});
+      addMemoryStep(steps, instruction);
     } else if (isSteadyLocal(*variable)) {
-      // The prologue is not part of the block that it may share with the body.
-      const bool isPrologue = load == nullptr && block.isEntryBlock() && variable->isParameter();
-      const bool isNews = isPrologue || fresh.insert(variable).second;
-      if (load == nullptr || isNews)
-        steps.push_back({load == nullptr ? WritesLocal : ReadsLocal, &instruction, variable});
+      addLocalStep(steps, instruction, *variable, fresh);
     }
   }
   return steps;

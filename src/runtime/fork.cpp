@@ -5,15 +5,12 @@
 #include "runtime/fork.h"
 
 #include "runtime/frames.h"
+#include "runtime/libc_internals.h"
 #include "runtime/machine.h"
 #include "runtime/process.h"
 
 #include <sys/mman.h>
 #include <sys/syscall.h>
-
-// What `pthread_atfork` calls. That one lives in a static part of libc that some links leave out.
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" int __register_atfork(void (*)(), void (*)(), void (*)(), void* library);
 
 namespace tacit::runtime {
 namespace {

@@ -1,6 +1,7 @@
 #include "runtime/frees.h"
 
 #include "runtime/enforcing.h"
+#include "runtime/libc_internals.h"
 #include "runtime/machine.h"
 #include "runtime/process.h"
 #include "runtime/signals.h"
@@ -11,8 +12,6 @@
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 #pragma GCC visibility push(default)
 extern "C" {
-// Weak, so that a static program with an allocator of its own does not pull in libc's as well.
-[[gnu::weak]] void __libc_free(void*);
 [[gnu::weak]] int __sanitizer_get_ownership(const void*);
 [[gnu::weak]] std::size_t __sanitizer_get_allocated_size(const void*);
 }

@@ -1,5 +1,6 @@
 #include "wire/shadow.h"
 
+#include "runtime/libc_internals.h"
 #include "runtime/machine.h"
 
 #include <algorithm>
@@ -14,7 +15,6 @@
 #pragma GCC visibility push(default)
 extern "C" {
 // Weak, so that a static program with an allocator of its own does not pull in libc's as well.
-[[gnu::weak]] void __libc_free(void*);
 [[gnu::weak]] std::size_t malloc_usable_size(void*);
 }
 #pragma GCC visibility pop

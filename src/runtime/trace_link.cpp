@@ -1,6 +1,7 @@
 // Finds the arena for paths, and gives modules and threads their places in it.
 #include "runtime/trace_link.h"
 
+#include "runtime/libc_internals.h"
 #include "runtime/machine.h"
 #include "runtime/shared_file.h"
 
@@ -9,9 +10,6 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): as in fork.cpp.
-extern "C" int __register_atfork(void (*)(), void (*)(), void (*)(), void* library);
 
 namespace tacit::runtime {
 

@@ -118,6 +118,15 @@ Term ClaimReader::isSurely(const Expr& expr, bool wanted) {
   return both(value.isPresent, wanted ? truthOf(value) : negation(truthOf(value)));
 }
 
+void ClaimReader::addLikelyIndexes(std::vector<Term>& indexes, Term from, Term to) const {
+  if (indexes.empty()) indexes.push_back(from);
+  indexes.push_back(integerArithmetic(Op::Sub, to, integerTerm(1)));
+  llvm::append_range(indexes, instances_.hints);
+  // A function that searches often returns the index that the line is about.
+  if (seen_.result != nullptr && routine_.body().getReturnType()->isIntegerTy())
+    indexes.push_back(seen_.result);
+}
+
 Term ClaimReader::quantified(const Expr& expr, bool wanted) {
   const Value from = valueOf(expr[1]);
   const Value to = valueOf(expr[2]);
@@ -149,14 +158,7 @@ Term ClaimReader::quantified(const Expr& expr, bool wanted) {
   const std::size_t witnesses = indexes.size();
   for (std::int64_t step = 0; step < tried; ++step)
     indexes.push_back(integerArithmetic(Op::Add, from.term, integerTerm(step)));
-  if (!isListed && witnesses == 0) {
-    if (tried == 0) indexes.push_back(from.term);
-    indexes.push_back(integerArithmetic(Op::Sub, to.term, integerTerm(1)));
-    llvm::append_range(indexes, instances_.hints);
-    // A function that searches often returns the index that the line is about.
-    if (seen_.result != nullptr && routine_.body().getReturnType()->isIntegerTy())
-      indexes.push_back(seen_.result);
-  }
+  if (!isListed && witnesses == 0) addLikelyIndexes(indexes, from.term, to.term);
   if (!isListed)
     instances_.isExact =
         both(instances_.isExact,

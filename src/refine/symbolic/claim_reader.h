@@ -70,11 +70,12 @@ private:
   Term breaks(const model::Invariant& line);
   /// That `expr` has all its values, and is as `wanted`.
   Term isSurely(const Expr& expr, bool wanted);
+  void addLikelyIndexes(std::vector<Term>& indexes, Term from, Term to) const;
   Term quantified(const Expr& expr, bool wanted);
   Value valueOf(const Expr& expr);
   Value operation(model::Op op, const Value& left, const Value& right);
   Value pointerOperation(model::Op op, const Value& left, const Value& right);
-  Value chosen(Term condition, const Value& ifTrue, const Value& ifFalse);
+  static Value chosen(Term condition, const Value& ifTrue, const Value& ifFalse);
   Value converted(const std::string& type, const Value& value);
   static Term truthOf(const Value& value);
   static Term realOf(const Value& value);

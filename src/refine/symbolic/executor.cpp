@@ -85,7 +85,8 @@ void Executor::park(State state) {
 void Executor::advance() {
   for (hasMoved_ = false; !hasMoved_ || waiting_.empty();) {
     hasMoved_ = false;
-    if (++steps_ > (guide_ != nullptr ? kMostGuidedSteps : kMostExploringSteps) ||
+    ++steps_;
+    if (steps_ > (guide_ != nullptr ? kMostGuidedSteps : kMostExploringSteps) ||
         (guide_ != nullptr && state_.path->length > kLongestGuidedPath) ||
         (steps_ % 64 == 0 && setting_.budget.isSpent())) {
       trace_.isCut = true;

@@ -179,6 +179,7 @@ private:
   Term select(Term condition, Term ifTrue, Term ifFalse);
 
   // executor_memory.cpp
+  void excludeMisuse(const Target& target, Term applies, Term bytes, bool writes);
   Targets access(Term pointer, Term bytes, bool writes);
   void noteExtent(const Target& target, Term bytes);
   Term load(Term pointer, unsigned bits);

@@ -10,6 +10,19 @@ constexpr std::int64_t kLargestObject = 1 << 24;
 } // namespace
 
 /// Gives the places that the paths which go on may touch.
+void Executor::excludeMisuse(const Target& target, Term applies, Term bytes, bool writes) {
+  const std::string verb = writes ? "writes" : "reads";
+  const Object& object = world_[target.object];
+  exclude(Event::Kind::Undefined,
+          both(applies, negation(state_.memory.isAlive(world_, target.object))),
+          verb + " memory that is no longer in use");
+  if (writes && object.isReadOnly) exclude(Event::Kind::Crash, applies, "writes to a constant");
+  if (guide_ != nullptr && guide_->holds(applies)) noteExtent(target, bytes);
+  if (object.size == nullptr) return;
+  const Term fits = fitsIn(object.size, target.offset, bytes);
+  exclude(Event::Kind::Undefined, both(applies, negation(fits)), verb + " outside its object");
+}
+
 Targets Executor::access(Term pointer, Term bytes, bool writes) {
   const Term touches = negation(isZero(bytes));
   const std::string verb = writes ? "writes" : "reads";
@@ -28,16 +41,7 @@ Targets Executor::access(Term pointer, Term bytes, bool writes) {
       exclude(Event::Kind::Unknown, applies, verb + " through a pointer of unknown origin");
       continue;
     }
-    const Object& object = world_[target.object];
-    exclude(Event::Kind::Undefined,
-            both(applies, negation(state_.memory.isAlive(world_, target.object))),
-            verb + " memory that is no longer in use");
-    if (writes && object.isReadOnly) exclude(Event::Kind::Crash, applies, "writes to a constant");
-    if (guide_ != nullptr && guide_->holds(applies)) noteExtent(target, bytes);
-    if (object.size != nullptr) {
-      const Term fits = fitsIn(object.size, target.offset, bytes);
-      exclude(Event::Kind::Undefined, both(applies, negation(fits)), verb + " outside its object");
-    }
+    excludeMisuse(target, applies, bytes, writes);
     if (state_.memory.contentOf(world_, target.object) != nullptr) valid.push_back(target);
   }
   if (guide_ != nullptr) {

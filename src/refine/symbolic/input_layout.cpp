@@ -30,6 +30,12 @@ InputLayout::Block blockOf(World& world, ObjectId id, const Trace& run, Valuatio
   return block;
 }
 
+void findPointee(World& world, InputLayout::Field& field) {
+  field.target = world.decode(field.value);
+  if (field.target && world[field.target->first].kind != Object::Kind::Pointee)
+    field.target.reset();
+}
+
 void addFields(World& world, InputLayout::Block& block, Valuation& inputs) {
   const Object& object = world[block.object];
   const Valuation::Bytes& bytes = inputs.bytesOf(block.object);
@@ -44,9 +50,7 @@ void addFields(World& world, InputLayout::Block& block, Valuation& inputs) {
     if (field.offset < block.first || field.offset + size > block.end) continue;
     field.value = inputs.stored(block.object, field.offset, size);
     const bool isPointer = field.leaf ? isPointerType(field.leaf->type) : size == 8;
-    if (isPointer) field.target = world.decode(field.value);
-    if (field.target && world[field.target->first].kind != Object::Kind::Pointee)
-      field.target.reset();
+    if (isPointer) findPointee(world, field);
     if (field.leaf && isPointer && !field.target) {
       if (isFunctionPointer(field.leaf->type) && object.kind == Object::Kind::Global) continue;
       field.value = 0;

@@ -31,7 +31,7 @@ Sample InputMaker::follow(const Valuation& inputs) const {
   return sample;
 }
 
-bool InputMaker::isModest(const Sample& sample) const {
+bool InputMaker::isModest(const Sample& sample) {
   // Without an observation, it did not even meet the user's assumptions.
   return !sample.run.isCut && !sample.run.isUnplayable && !sample.run.observations.empty() &&
          llvm::all_of(sample.run.sizes,
@@ -179,7 +179,7 @@ void InputMaker::addVariants(std::vector<refine::Input>& inputs, const Sample& s
     for (unsigned trial = 0, odds = 1; trial < kTrials; ++trial) {
       Valuation other = mutated(current, reads, odds);
       if (!other.holds(condition)) {
-        odds = std::min<std::size_t>(2 * odds, std::max<std::size_t>(reads.size(), 1));
+        odds = std::min(std::size_t{2} * odds, std::max<std::size_t>(reads.size(), 1));
         continue;
       }
       current = other.copy();

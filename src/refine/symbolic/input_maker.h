@@ -51,7 +51,7 @@ public:
                    unsigned count);
 
 private:
-  bool isModest(const Sample& sample) const;
+  static bool isModest(const Sample& sample);
   Term smallness(Term condition);
   /// Changes one in `odds` of `reads`.
   Valuation mutated(const Valuation& start, llvm::ArrayRef<Valuation::Read> reads, unsigned odds);

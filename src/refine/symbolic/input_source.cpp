@@ -106,7 +106,7 @@ std::string Speller::declare(const EntryCall::Parameter& parameter,
   const std::string shown = variable.name.empty()
                                 ? fmt::format("argument_{}", variable.declaration->getArg())
                                 : variable.name;
-  const std::string name = variable.isThis() ? "tacit_this" : shown;
+  std::string name = variable.isThis() ? "tacit_this" : shown;
   const DIType* type = withoutConst(variable.type);
   const bool isReference = instrument::isReference(type);
   if (instrument::scalarOf(type) && !isPointerType(type)) {

@@ -15,18 +15,23 @@ constexpr std::size_t kMostVariedInputs = 400;
 
 } // namespace
 
+bool PathSearch::noteWaysOf(const Trace& run) {
+  bool isNew = false;
+  for (const auto& names : run.taken) {
+    isNew |= history_.ways.insert(names[1]).second;
+    history_.ways.insert({names[0], names[2]});
+  }
+  for (const auto& [block, path] : run.blocks) history_.blocks.insert(block);
+  return isNew;
+}
+
 void PathSearch::consider(Sample sample) {
   if (sample.run.observations.empty() && sample.run.alternatives.empty()) return;
   const Event* fault = sample.fault();
   // The ways of a run that teaches nothing are still to be taken by another.
   const bool teaches = !sample.run.isUnplayable && fault == nullptr;
   bool isNew = inputs_.empty();
-  for (const auto& names : sample.run.taken) {
-    if (teaches) isNew |= history_.ways.insert(names[1]).second;
-    if (teaches) history_.ways.insert({names[0], names[2]});
-  }
-  for (const auto& [block, path] : sample.run.blocks)
-    if (teaches) history_.blocks.insert(block);
+  if (teaches) isNew |= noteWaysOf(sample.run);
 
   std::set<std::uint64_t> queued;
   for (const Alternative& alternative : sample.run.alternatives)

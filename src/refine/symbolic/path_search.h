@@ -25,6 +25,8 @@ private:
     std::shared_ptr<Valuation> from;
   };
 
+  /// Says whether any is new.
+  bool noteWaysOf(const Trace& run);
   void consider(Sample sample);
   std::optional<Turn> nextTurn();
 

@@ -40,7 +40,8 @@ std::pair<Term, Term> splitSum(Term a) {
   return {a, constant(a->bits, 0)};
 }
 
-Term withConstant(Kind kind, Term a, Term b) {
+/// For a constant `b` that is neutral or absorbing. Null for any other.
+Term withSpecialConstant(Kind kind, Term a, Term b) {
   if (b->isZero()) {
     if (kind == Kind::And || kind == Kind::Mul) return b;
     if (kind == Kind::ULess) return truth(false);
@@ -50,7 +51,11 @@ Term withConstant(Kind kind, Term a, Term b) {
   if (b->isTrue() && kind == Kind::And) return a;
   if (b->isTrue() && kind == Kind::Or) return b;
   if (b->isTrue() && kind == Kind::Xor) return negation(a);
-  if (b->value.isOne() && kind == Kind::Mul) return a;
+  return b->value.isOne() && kind == Kind::Mul ? a : nullptr;
+}
+
+Term withConstant(Kind kind, Term a, Term b) {
+  if (Term special = withSpecialConstant(kind, a, b)) return special;
   if (kind == Kind::Sub) return apply(Kind::Add, a, constant(-b->value));
   if (kind == Kind::Equal && a->bits == 1) return b->isZero() ? negation(a) : a;
   if (b->value.getActiveBits() > a->span && (kind == Kind::ULess || kind == Kind::Equal))

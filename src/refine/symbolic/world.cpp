@@ -61,9 +61,10 @@ ObjectId World::idOf(const llvm::GlobalValue& global) {
   if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&bound)) {
     object.kind = Object::Kind::Global;
     object.isReadOnly = variable->isConstant();
-    const std::uint64_t size = variable->getValueType()->isSized()
-                                   ? layout_.getTypeAllocSize(variable->getValueType())
-                                   : 0;
+    const std::uint64_t size =
+        variable->getValueType()->isSized()
+            ? layout_.getTypeAllocSize(variable->getValueType()).getFixedValue()
+            : 0;
     object.size = word(static_cast<std::int64_t>(size));
     if (const llvm::DIGlobalVariable* declaration = instrument::declarationOf(bound))
       object.type = declaration->getType();
@@ -199,7 +200,8 @@ Targets World::targetsOfInput(Term pointer) {
   Targets targets;
   Term isElsewhere = truth(true);
   const auto reach =
-      kIndexedPointers * std::max<std::int64_t>(8, instrument::sizeOf(objects_[id].type));
+      kIndexedPointers *
+      std::max<std::int64_t>(8, static_cast<std::int64_t>(instrument::sizeOf(objects_[id].type)));
   for (std::int64_t at = 0, found = 0; at < reach && found < kIndexedPointers; at += 8) {
     if (typedPointerAt(id, at) == nullptr) continue;
     ++found;
