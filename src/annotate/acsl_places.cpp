@@ -157,7 +157,7 @@ Expr guardOnExit(const Expr& guard) {
                          model::isComparison(guard.op()) || model::isQuantifier(guard);
   if (!isLogical && !guard.contains(model::returned()))
     return guard.contains(Op::Name) ? model::old(guard) : guard;
-  const Expr mapped = model::mapOperands(guard, guardOnExit);
+  Expr mapped = model::mapOperands(guard, guardOnExit);
   if (!model::isQuantifier(guard) || !model::hasRightArguments(guard)) return mapped;
   return guard.withOperands({guard[0], mapped[1], mapped[2], mapped[3]});
 }

@@ -178,7 +178,7 @@ AcslTerm AcslTranslator::value(const Expr& expr) {
   case Op::Cast: return converted(expr);
   case Op::Conditional: return chosen(expr);
   case Op::AddressOf: {
-    const AcslTerm object = place(expr[0]);
+    AcslTerm object = place(expr[0]);
     if (object.sort == Sort::Pointer && expr[0].is(Op::Name)) return object;
     if (object.sort != Sort::Object || object.code.starts_with('\\'))
       throw Obstacle("it takes the address of a value");
@@ -261,9 +261,9 @@ AcslTerm AcslTranslator::converted(const Expr& expr) {
   if (operand.sort == Sort::Pointer) throw Obstacle("it takes an address for a number");
   static const std::map<unsigned, std::string> widths{
       {8, "char"}, {16, "short"}, {32, "int"}, {64, "long long"}};
+  if (type->isSigned && type->bits == 8) return prefix("(signed char)", operand);
   if (const auto name = widths.find(type->bits); name != widths.end()) {
-    const std::string sign = !type->isSigned ? "unsigned " : type->bits == 8 ? "signed " : "";
-    return prefix('(' + sign + name->second + ')', operand);
+    return prefix((type->isSigned ? "(" : "(unsigned ") + name->second + ')', operand);
   }
   if (type->bits > 64 || operand.isReal()) throw Obstacle("it has a part that ACSL cannot compute");
   const AcslTerm mask = number((Int{1} << type->bits) - 1);

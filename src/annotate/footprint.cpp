@@ -149,7 +149,7 @@ private:
     state_ = std::move(known);
   }
 
-  Expr computed(Op op, const Code& code, const Expr& left, const Expr& right) const {
+  static Expr computed(Op op, const Code& code, const Expr& left, const Expr& right) {
     const SourceType* first = code.parts[0].type;
     const SourceType* second = code.parts[1].type;
     if (model::isComparison(op)) {
@@ -177,7 +177,7 @@ private:
   }
 
   Expr conversion(const Code& code) {
-    const Expr operand = value(code.parts[0]);
+    Expr operand = value(code.parts[0]);
     const SourceType& from = *code.parts[0].type;
     const SourceType& to = *code.type;
     if (operand == model::integer(0) || from.name == to.name) return operand;
@@ -192,7 +192,7 @@ private:
 
   Expr assignment(const Code& code) {
     const Code& target = code.parts[0];
-    const Expr given = value(code.parts[1]);
+    Expr given = value(code.parts[1]);
     if (Expr* known = registerOf(target)) {
       const bool wraps = target.type->size < sizeof(int);
       const Expr next = code.op == Op::Unknown ? given

@@ -28,6 +28,14 @@ struct Stance {
   }
 };
 
+/// `seen` is what the newer runs made of the older rule.
+void weighEvidence(RuleChange& change, RuleEvidence seen, bool wasWritten) {
+  // A pair that keeps more than a person asked of it has not changed.
+  const bool holds = seen.satisfaction == 1;
+  change.after = holds && (!change.after || wasWritten) ? change.before : seen.kept;
+  if (!holds) change.broken = std::move(seen);
+}
+
 } // namespace
 
 RuleComparison compareRules(const RuleVersion& before, const RuleVersion& after) {
@@ -44,12 +52,8 @@ RuleComparison compareRules(const RuleVersion& before, const RuleVersion& after)
     if ((old.isRejected && after.evidence) || (now.isRejected && before.evidence)) continue;
     RuleChange change{pair, old.pattern(), now.pattern()};
     if (change.before && after.evidence) {
-      std::optional<RuleEvidence> seen = after.evidence({pair, *change.before});
-      // A pair that keeps more than a person asked of it has not changed.
-      const bool holds = seen && seen->satisfaction == 1;
-      if (seen)
-        change.after = holds && (!change.after || old.isWritten) ? change.before : seen->kept;
-      if (seen && !holds) change.broken = std::move(seen);
+      if (auto seen = after.evidence({pair, *change.before}))
+        weighEvidence(change, std::move(*seen), old.isWritten);
     } else if (change.after && before.evidence && !change.before) {
       if (const auto seen = before.evidence({pair, *change.after})) change.before = seen->kept;
     }

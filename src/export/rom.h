@@ -32,7 +32,16 @@ struct RomSite {
 /// An entry of the Invariant ROM. A chain of them, all of whose tests succeed, is a violation.
 struct RomEntry {
   /// The low three bits of a test accept a negative, zero and positive sum.
-  enum class Operation : std::uint8_t { Gt = 1, Eq, Ge, Lt, Ne, Le, WrapUnsigned = 8, WrapSigned };
+  enum class Operation : std::uint8_t {
+    Gt = 1,
+    Eq = 2,
+    Ge = 3,
+    Lt = 4,
+    Ne = 5,
+    Le = 6,
+    WrapUnsigned = 8,
+    WrapSigned = 9,
+  };
 
   std::uint32_t endSite = 0;
   std::uint32_t invariant = 0;
