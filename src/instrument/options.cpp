@@ -20,7 +20,7 @@ void setOption(Options& options, std::string_view name, const std::string& value
   if (name == "screen") options.screenedPoints = value;
   if (name == "inject") options.injects = true;
   if (name == "debug" && value != "full")
-    options.debugInfo = value == "lines" ? DebugInfo::Lines : DebugInfo::None;
+    options.debugInfo = value == "lines" ? Options::DebugInfo::Lines : Options::DebugInfo::None;
   if (name == "system" && !value.empty()) {
     std::error_code ignored;
     const auto folder = std::filesystem::absolute(value, ignored) / "";
