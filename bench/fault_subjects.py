@@ -96,7 +96,7 @@ def replacer_run(random: Random, file: Path) -> Command:
 
 
 def replacer_workload(runs: Sequence[Command], file: Path) -> Sequence[Command]:
-    joined_inputs(runs, file, 8)
+    joined_inputs(runs, file, 2)
     return [[*each[:2], file] for each in runs[:20]]
 
 

@@ -38,7 +38,7 @@ class Study:
             (self.folder / half).write_text("".join(lines))
 
     def build(self, name: str, *flags: str) -> Path:
-        compiler = self.session.tacit.program("tacit-cc") if flags else "clang-19"
+        compiler = str(self.session.tacit.program("tacit-cc")) if flags else "clang-19"
         run([compiler, "-O2", "-w", *flags, *self.subject.sources(), "-o", name], cwd=self.folder)
         return self.folder / name
 
