@@ -16,10 +16,12 @@ SELF_INCLUSION = "HWY_TARGET_INCLUDE"
 TARGET = re.compile(r"CMakeFiles/([^/]+)\.dir/")
 INCLUDE = re.compile(r'#include "(.+)"')
 # The targets that are read together. Each folder has its own namespace, so their names stay apart.
-# The first match counts. The libraries make two batches because some checks take quadratic time.
+# The first match counts. The libraries make several, because some checks take quadratic time.
 BATCHES = {
     "unit-tests": re.compile(r"test_\w+"),
     "reasoning": re.compile(r"tacit_(annotate|check|diff|export|infer|logic)"),
+    "recording": re.compile(r"tacit_(base|collect|driver|import|model|profile|spec|summary)"),
+    "studies": re.compile(r"tacit_(inject|localize|refine|temporal)"),
     "libraries": re.compile(r"tacit_(?!pass|runtime)\w+"),
 }
 FLAGS_WITH_VALUE = {"-isystem", "-include"}
