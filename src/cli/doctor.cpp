@@ -34,7 +34,7 @@ constexpr std::string_view kTrialInCxx = "#include <new>\nint main() { delete ne
 std::optional<std::filesystem::path> findOnPath(const std::string& program) {
   const char* variable = std::getenv("PATH");
   for (const auto folder : std::views::split(std::string_view(variable ? variable : ""), ':')) {
-    const auto file = std::filesystem::path(folder.begin(), folder.end()) / program;
+    auto file = std::filesystem::path(folder.begin(), folder.end()) / program;
     if (::access(file.c_str(), X_OK) == 0) return file;
   }
   return std::nullopt;

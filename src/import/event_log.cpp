@@ -163,7 +163,7 @@ void EventLogReader::read(LineReader& lines, Report& report) {
     } else {
       if (patterns_.empty()) compile(line, lines, report);
       // An expression may count on the indentation, or on there being none.
-      auto fields = fieldsOf({raw->data(), line.data() + line.size()});
+      auto fields = fieldsOf(raw->substr(0, line.data() - raw->data() + line.size()));
       if (!fields && line.data() != raw->data()) fields = fieldsOf(line);
       if (fields)
         add(*fields, lines, report);

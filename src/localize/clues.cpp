@@ -160,7 +160,7 @@ std::vector<double> ranksOf(const std::vector<double>& gains, const std::vector<
   for (const double gain : gains) {
     const auto tied = std::ranges::equal_range(sorted, gain, std::greater{});
     ranks.push_back(static_cast<double>(tied.begin() - sorted.begin()) +
-                    (std::max<double>(0, tied.size() - 1.0) / 2));
+                    (std::max(0.0, static_cast<double>(tied.size()) - 1) / 2));
   }
   return ranks;
 }

@@ -52,7 +52,8 @@ std::vector<wire::Word> rowsFor(const KeptRows& kept,
     if (const auto id = ids.find(kept.points[header.point]); id != ids.end()) {
       header.point = id->second;
       rows.push_back(std::bit_cast<wire::Word>(header));
-      rows.insert(rows.end(), rest.begin() + 1, rest.begin() + header.words);
+      rows.insert(rows.end(), rest.begin() + 1,
+                  rest.begin() + static_cast<std::ptrdiff_t>(header.words));
     }
     rest = rest.subspan(header.words);
   }

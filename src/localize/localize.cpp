@@ -59,7 +59,7 @@ public:
     listFailures();
     const LineId fault = options_.fault.empty() ? order.front() : findFault();
     result_.fault = scene_.locateLine(fault);
-    result_.points = measureScreeners(scene_, options_.screeners, fault, result_.failures).points;
+    result_.points = measureScreeners(scene_, options_.screeners, fault, result_.failures);
     addNotes();
     return std::move(result_);
   }

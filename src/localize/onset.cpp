@@ -74,7 +74,7 @@ class OnsetFinder {
 public:
   explicit OnsetFinder(const Scene& scene)
       : scene_(scene), feeders_(scene),
-        share_(1.0 / std::max<std::size_t>(1, scene.evidence.stories.size())) {
+        share_(1.0 / std::max(1.0, static_cast<double>(scene.evidence.stories.size()))) {
     onset_.lines.resize(scene.spectrum.lines().size());
   }
 

@@ -26,6 +26,20 @@ struct Violations {
   std::size_t lateness = 0;
 };
 
+void noteViolated(Violations& point, const Screeners& violated, std::size_t story) {
+  if (violated.range) point.range.set(story);
+  if (violated.bitmask) point.bitmask.set(story);
+  if (violated.bloom) point.bloom.set(story);
+}
+
+void noteAlarm(Violations& point, std::size_t story, std::size_t earlierAlarms,
+               std::optional<std::uint32_t> stepsSinceFault) {
+  point.alarms.set(story);
+  point.lateness += earlierAlarms;
+  point.distance += stepsSinceFault.value_or(0);
+  point.afterFault += stepsSinceFault ? 1 : 0;
+}
+
 std::vector<Violations> violationsIn(const Scene& scene, const std::optional<Screeners>& chosen,
                                      LineId fault) {
   std::map<SiteId, Violations> bySite;
@@ -42,14 +56,9 @@ std::vector<Violations> violationsIn(const Scene& scene, const std::optional<Scr
       const Screeners violated = values.violatedBy(screenOf(event.value));
       if (!violated.any()) continue;
       Violations& own = bySite[event.site];
-      if (violated.range) own.range.set(story);
-      if (violated.bitmask) own.bitmask.set(story);
-      if (violated.bloom) own.bloom.set(story);
+      noteViolated(own, violated, story);
       if (own.alarms[story] || !(violated & chosen.value_or(values.trusted())).any()) continue;
-      own.alarms.set(story);
-      own.lateness += alarms++;
-      own.distance += stepsSinceFault.value_or(0);
-      own.afterFault += stepsSinceFault ? 1 : 0;
+      noteAlarm(own, story, alarms++, stepsSinceFault);
     }
   }
   std::vector<Violations> all;
@@ -130,8 +139,9 @@ double scoreOfViolations(const Scene& scene, const Violations& violations) {
 
 } // namespace
 
-Screening measureScreeners(const Scene& scene, const std::optional<Screeners>& chosen, LineId fault,
-                           std::span<FailedRun> failures) {
+std::vector<ScreenedPoint> measureScreeners(const Scene& scene,
+                                            const std::optional<Screeners>& chosen, LineId fault,
+                                            std::span<FailedRun> failures) {
   std::vector<Violations> all = violationsIn(scene, chosen, fault);
   std::ranges::sort(all, {}, [&](const Violations& each) {
     const model::Site& site = scene.program.site(each.site);
@@ -140,7 +150,7 @@ Screening measureScreeners(const Scene& scene, const std::optional<Screeners>& c
                       site.ordinal);
   });
   Diagnosis diagnosis(scene);
-  Screening screening;
+  std::vector<ScreenedPoint> points;
   for (const Violations& each : all) {
     const model::Site& site = scene.program.site(each.site);
     ScreenedPoint point;
@@ -161,13 +171,12 @@ Screening measureScreeners(const Scene& scene, const std::optional<Screeners>& c
                                           {&each.bitmask, &run.bitmask},
                                           {&each.bloom, &run.bloom},
                                           {&each.alarms, &run.alarms}})
-        if (stories->test(story)) list->push_back(screening.points.size());
+        if (stories->test(story)) list->push_back(points.size());
     }
-    screening.points.push_back(std::move(point));
-    screening.sites.push_back(each.site);
+    points.push_back(std::move(point));
   }
-  select(scene, all, screening.points);
-  return screening;
+  select(scene, all, points);
+  return points;
 }
 
 std::vector<double> scoresByScreeners(const Scene& scene, const std::optional<Screeners>& chosen) {

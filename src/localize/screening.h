@@ -5,16 +5,11 @@
 
 namespace tacit::localize {
 
-struct Screening {
-  std::vector<ScreenedPoint> points;
-  /// As `points`.
-  std::vector<SiteId> sites;
-};
-
 /// Fills in what each of `failures`, one for each story, violates. Only the `chosen` screeners
 /// count as violations, or else the trusted ones. `fault` may be `model::kNone`.
-Screening measureScreeners(const Scene& scene, const std::optional<Screeners>& chosen, LineId fault,
-                           std::span<FailedRun> failures);
+std::vector<ScreenedPoint> measureScreeners(const Scene& scene,
+                                            const std::optional<Screeners>& chosen, LineId fault,
+                                            std::span<FailedRun> failures);
 
 /// By line, the highest Ochiai of violating the screeners of one of its points. That is taken to
 /// happen in the passing runs that alone have had some value there.

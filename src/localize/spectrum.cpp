@@ -5,6 +5,19 @@
 #include <set>
 
 namespace tacit::localize {
+namespace {
+
+using FileAndLine = std::pair<std::uint32_t, std::uint32_t>;
+
+std::set<FileAndLine> linesWithSites(const model::SiteTable& table) {
+  std::set<FileAndLine> lines;
+  for (const model::Site& site : table.sites)
+    if (site.isStep() || site.hasValue())
+      lines.emplace(table.functions[site.function].file, site.line);
+  return lines;
+}
+
+} // namespace
 
 double suspiciousness(Formula formula, const Runs& some, const Runs& all) {
   const double failed = some.failed;
@@ -30,19 +43,15 @@ Spectrum::Spectrum(const Evidence& evidence, const Scope& scope)
 
 void Spectrum::indexLines() {
   const model::SiteTable& table = program_.table();
-  using Place = std::pair<std::uint32_t, std::uint32_t>;
-  std::set<Place> withSites;
-  for (const model::Site& site : table.sites)
-    if (site.isStep() || site.hasValue())
-      withSites.emplace(table.functions[site.function].file, site.line);
+  const std::set<FileAndLine> withSites = linesWithSites(table);
 
   // The instances of a template share their lines.
-  std::map<Place, LineId> ids;
+  std::map<FileAndLine, LineId> ids;
   byFunction_.resize(table.functions.size());
   for (std::uint32_t function = 0; function < table.functions.size(); ++function) {
     if (leftOut_[function]) continue;
     for (const model::LineWork& work : table.functions[function].lines) {
-      const Place place(table.functions[function].file, work.line);
+      const FileAndLine place(table.functions[function].file, work.line);
       if (work.arithmetic + work.conditions + work.constants + work.stores + work.calls == 0 &&
           !withSites.contains(place))
         continue;

@@ -59,7 +59,7 @@ std::string ruleId(const Rule& rule) {
 std::string meaningOf(const Rule& rule) {
   const std::string& first = rule.first;
   const std::string& second = rule.second;
-  const std::string precedes = "no " + second + " comes before the first " + first;
+  std::string precedes = "no " + second + " comes before the first " + first;
   if (rule.pattern == Pattern::AlwaysPrecedes) return precedes;
   if (rule.pattern == Pattern::NeverFollowedBy) return "no " + second + " comes after " + first;
   if (rule.pattern == Pattern::Alternating)

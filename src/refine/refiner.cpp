@@ -8,6 +8,7 @@
 #include "refine/replayer.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tacit::refine {
 namespace {

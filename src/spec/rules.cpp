@@ -109,8 +109,8 @@ void keepRuleEdits(const Spec& saved, Spec& learned) {
       again->comments = line.comments;
     } else if (!line.comments.empty()) {
       std::ranges::copy(line.comments.above, std::back_inserter(learned.closingComments));
-      learned.closingComments.push_back(std::string(
-          trimmed("# no longer learned: " + ruleLineText(line) + "  " + line.comments.beside)));
+      learned.closingComments.emplace_back(
+          trimmed("# no longer learned: " + ruleLineText(line) + "  " + line.comments.beside));
     }
   }
   std::ranges::move(edits, std::back_inserter(learned.rules));

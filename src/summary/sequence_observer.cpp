@@ -83,7 +83,8 @@ void SequenceObserver::testCandidates(std::span<const Word> values) {
   trial->add({values, readings_, present_});
   // Most candidates that die do so early.
   constexpr std::uint64_t kFirstReview = 32;
-  if (++rows < kFirstReview || !std::has_single_bit(rows)) return;
+  ++rows;
+  if (rows < kFirstReview || !std::has_single_bit(rows)) return;
   const std::vector<std::uint16_t> alive = trial->report(facts_.cases[which]);
   if (alive.size() != trial->size()) trial.emplace(*point_, *plan_, alive);
 }

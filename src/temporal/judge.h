@@ -32,8 +32,8 @@ public:
   bool reaches(KindId caller, KindId callee) const;
   /// Whether one of the two lies within the other's call.
   bool areNested(Scope scope, KindId first, KindId second) const;
-  /// Whether `kind` only ever stands for its one caller, which has no part in `partner`.
-  bool standsForCaller(Scope scope, KindId kind, KindId partner) const;
+  /// Whether `id` only ever stands for its one caller, which has no part in `partner`.
+  bool standsForCaller(Scope scope, KindId id, KindId partner) const;
   /// Whether the names differ only in verbs that undo each other.
   bool areMirrored(KindId first, KindId second) const {
     return verbs_[first].isMirroredBy(verbs_[second]);
