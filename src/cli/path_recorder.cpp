@@ -7,6 +7,8 @@
 #include "localize/load.h"
 #include "localize/wording.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 namespace tacit::cli {
