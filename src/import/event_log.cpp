@@ -23,6 +23,12 @@ bool separatesTraces(std::string_view line) {
   return line.size() >= 2 && line.find_first_not_of('-') == std::string_view::npos;
 }
 
+/// Logs that were joined have one at each seam.
+std::string_view withoutByteOrderMark(std::string_view line) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return line.starts_with(kMark) ? line.substr(kMark.size()) : line;
+}
+
 /// Long enough to write an expression against.
 std::string sampleOf(std::string_view line) {
   constexpr std::size_t kMostBytes = 200;
@@ -153,11 +159,12 @@ void EventLogReader::read(LineReader& lines, Report& report) {
   const std::filesystem::path path = std::filesystem::canonical(lines.name(), missing);
   legend_->files.push_back(missing ? lines.name() : path.string());
   while (const std::optional<std::string_view> raw = lines.nextRaw()) {
-    const std::string_view line = import::trimmed(*raw);
+    const std::string_view line = import::trimmed(withoutByteOrderMark(*raw));
     // Of a line that was cut off, any part may be missing.
     if (line.empty() || (lines.lineIsOpen() && lines.truncated())) continue;
     if (separatesTraces(line)) {
-      endTraces();
+      // Among traces that have names, it is only a banner.
+      if (traces_.contains(std::string_view())) endTraces();
     } else if (!hasExpressions()) {
       add({line}, lines, report);
     } else {

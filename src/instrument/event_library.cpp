@@ -18,7 +18,7 @@ struct EventGroup {
 constexpr int kNoArgument = LibraryEvent::kNoHandle;
 
 // Destroying a mutex releases nothing, since it may share its address with the struct that has it.
-constexpr std::array<EventGroup, 14> kEventGroups = {{
+constexpr std::array<EventGroup, 16> kEventGroups = {{
     {kNoArgument, Makes,
      "malloc calloc aligned_alloc strdup strndup fopen fopen64=fopen tmpfile popen fmemopen "
      "open_memstream opendir dlopen iconv_open mmap mmap64=mmap open open64=open openat "
@@ -35,10 +35,19 @@ constexpr std::array<EventGroup, 14> kEventGroups = {{
     {0, Fills, "pthread_create posix_memalign"},
     {3, Fills, "getaddrinfo"},
     {0, IfZero,
-     "pthread_mutex_lock pthread_mutex_trylock pthread_mutex_timedlock pthread_rwlock_rdlock "
-     "pthread_rwlock_wrlock pthread_rwlock_tryrdlock pthread_rwlock_trywrlock pthread_spin_lock "
-     "pthread_spin_trylock sem_wait sem_trywait sem_timedwait mtx_lock mtx_trylock regcomp"},
-    {0, IfTrue, "_ZNSt5mutex8try_lockEv=std::mutex::try_lock"},
+     "pthread_mutex_lock pthread_mutex_trylock=pthread_mutex_lock "
+     "pthread_mutex_timedlock=pthread_mutex_lock pthread_rwlock_rdlock pthread_rwlock_wrlock "
+     "pthread_rwlock_tryrdlock=pthread_rwlock_rdlock "
+     "pthread_rwlock_trywrlock=pthread_rwlock_wrlock pthread_spin_lock "
+     "pthread_spin_trylock=pthread_spin_lock sem_wait sem_trywait=sem_wait sem_timedwait=sem_wait "
+     "mtx_lock mtx_trylock=mtx_lock regcomp"},
+    {0, IfTrue, "_ZNSt5mutex8try_lockEv=std::mutex::lock"},
+    {1, After,
+     "_ZNSt10lock_guardISt5mutexEC2ERS0_=std::mutex::lock "
+     "_ZNSt11scoped_lockIJSt5mutexEEC2ERS0_=std::mutex::lock"},
+    {0, Holds,
+     "_ZNSt10lock_guardISt5mutexED2Ev=std::mutex::unlock "
+     "_ZNSt11scoped_lockIJSt5mutexEED2Ev=std::mutex::unlock"},
     {0, After,
      "flockfile _ZNSt5mutex4lockEv=std::mutex::lock "
      "_ZNSt15recursive_mutex4lockEv=std::recursive_mutex::lock"},

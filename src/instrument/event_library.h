@@ -16,6 +16,7 @@ struct LibraryEvent {
     Moves = 64,       ///< The result takes the argument's place.
     YieldsLock = 128, ///< Its second argument is a mutex, which it unlocks and locks again.
     IfTrue = 256,     ///< On return, and only if the result is true.
+    Holds = 512,      ///< The argument points to the handle, as a guard does to its mutex.
   };
   static constexpr int kNoHandle = -1;
 

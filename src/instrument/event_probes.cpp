@@ -137,6 +137,11 @@ Value* EventProbes::addLibraryCall(CallBase& call, Site site, const LibraryEvent
     addEvent(call, guard(placeAfterCall(call)), mutex, argumentOrNull(call, 1), nullptr);
     return key;
   }
+  if (event.has(Holds)) {
+    Instruction* before = guard(&call);
+    ProbeBuilder builder(before);
+    return addEvent(call, before, site, builder.CreateLoad(builder.getPtrTy(), handle), nullptr);
+  }
   if (!event.has(After | IfZero | IfTrue | Makes | Yields | Fills))
     return addEvent(call, guard(&call), site, handle, nullptr);
 

@@ -104,8 +104,13 @@ bool Judge::isProtocol(const Candidate& candidate) const {
 /// Tests repeat themselves, so in a program much holds that no caller has to keep.
 bool Judge::isTelling(const Candidate& candidate, const PairFacts& facts) const {
   const EventKind& first = kind(candidate.first);
+  // What makes or releases an object has its rules on that object, not with unrelated calls.
+  const auto managesObjects = [&](KindId id) {
+    return kind(id).has(EventKind::Makes) || kind(id).has(EventKind::Ends);
+  };
   if (candidate.scope != Scope::Object)
-    return candidate.pattern == Pattern::Alternating && facts.recurs();
+    return candidate.pattern == Pattern::Alternating && facts.recurs() &&
+           !managesObjects(candidate.first) && !managesObjects(candidate.second);
   if (candidate.pattern == Pattern::Alternating) return true;
   if (first.has(EventKind::Private) || kind(candidate.second).has(EventKind::Private) ||
       endsCall(Scope::Object, candidate.second))
