@@ -16,7 +16,6 @@ constexpr std::string_view kUsage = R"(//
 
 constexpr std::string_view kHelpers = R"(#undef main
 
-#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -104,6 +104,16 @@ bool staysInFolder(const llvm::Value* path) {
   return llvm::getConstantStringInfo(path, text) && !text.starts_with("/") && !text.contains("..");
 }
 
+bool onlyPrints(const llvm::CallBase& site, llvm::StringRef name) {
+  return llvm::is_contained(kPrinting, name) ||
+         (llvm::is_contained(kFormatting, name) && hasHarmlessFormat(site));
+}
+
+bool usesErrno(const llvm::Module& module) {
+  const llvm::Function* location = module.getFunction("__errno_location");
+  return location != nullptr && !location->use_empty();
+}
+
 } // namespace
 
 void Executor::call(const llvm::CallBase& site) {
@@ -218,9 +228,11 @@ std::optional<Term> Executor::libraryCall(const llvm::CallBase& site, llvm::Stri
   const auto pointer = [&](unsigned index) {
     return resize(valueOf(site.getArgOperand(index)), 64, false);
   };
-  if (name == "__tacit_any" || llvm::is_contained(kPrinting, name) ||
-      (llvm::is_contained(kFormatting, name) && hasHarmlessFormat(site)))
+  if (name == "__tacit_any") return nullptr;
+  if (onlyPrints(site, name)) {
+    if (usesErrno(*site.getModule())) world_.assumptions.insert("printing leaves errno alone");
     return nullptr;
+  }
   if (llvm::is_contained(kAborting, name))
     stop(Event::Kind::Crash, name == "__assert_fail" ? "fails an assertion" : "aborts");
   if (llvm::is_contained(kExiting, name)) throw Ended{};

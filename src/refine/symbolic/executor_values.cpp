@@ -84,6 +84,19 @@ Term floatComparison(unsigned predicate, Term a, Term b) {
   return result;
 }
 
+/// The length of `array` if this is `object.array[i]`, and is read or written. Otherwise zero.
+std::uint64_t extentOfAccessedMember(const llvm::GetElementPtrInst& element) {
+  const auto* array = llvm::dyn_cast<llvm::ArrayType>(element.getSourceElementType());
+  const auto* member = llvm::dyn_cast<llvm::GetElementPtrInst>(element.getPointerOperand());
+  const bool isAccessed = llvm::any_of(element.users(), [&](const llvm::User* user) {
+    return llvm::getLoadStorePointerOperand(user) == &element;
+  });
+  const bool isInStruct = member != nullptr && member->getSourceElementType()->isStructTy();
+  return array != nullptr && isInStruct && isAccessed && element.getNumIndices() == 2
+             ? array->getNumElements()
+             : 0;
+}
+
 } // namespace
 
 Term overflows(Kind kind, Term a, Term b, bool isSigned) {
@@ -204,9 +217,16 @@ Term Executor::comparison(const llvm::CmpInst& compare) {
   if (compare.isFPPredicate()) return floatComparison(predicate, a, b);
   if (llvm::ICmpInst::isEquality(predicate))
     return predicate == llvm::CmpInst::ICMP_EQ ? equal(a, b) : negation(equal(a, b));
-  if (compare.getOperand(0)->getType()->isPointerTy())
+  if (compare.getOperand(0)->getType()->isPointerTy()) {
+    // As with a difference, only the caller can see to it in `begin < end`.
+    const Term isCallersFault = inSeparateRows(world_, a, b);
+    if (!isCallersFault->isZero() && !world_.leavesOutAliases() && mayShareRow(world_, a, b)) {
+      world_.assumptions.insert("pointers in the input that are ordered lead into one object");
+      assume(negation(isCallersFault));
+    }
     note(Event::Kind::Unknown, negation(world_.inOneObject(a, b)),
          "orders pointers into different objects");
+  }
   if (llvm::ICmpInst::isGT(predicate) || llvm::ICmpInst::isLE(predicate)) std::swap(a, b);
   const Term isLess = apply(compare.isSigned() ? Kind::SLess : Kind::ULess, a, b);
   return compare.isStrictPredicate() ? isLess : negation(isLess);
@@ -252,6 +272,11 @@ Term Executor::address(const llvm::GetElementPtrInst& element) {
   APInt fixed(64, 0);
   if (!element.collectOffset(world_.layout(), 64, indexes, fixed))
     stop(Event::Kind::Unknown, "indexes a type of unknown size");
+  if (const std::uint64_t extent = extentOfAccessedMember(element); extent > 1) {
+    const Term index = resize(valueOf(element.getOperand(2)), 64, true);
+    note(Event::Kind::Unknown, negation(below(index, constant(64, extent))),
+         "indexes an array in a struct beyond its end");
+  }
   Term offset = word(0);
   for (const auto& [index, scale] : indexes)
     offset = apply(Kind::Add, offset,

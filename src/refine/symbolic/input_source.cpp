@@ -17,8 +17,8 @@ using Field = InputLayout::Field;
 std::string realLiteral(const APInt& bits) {
   const bool isSingle = bits.getBitWidth() == 32;
   const double value = isSingle ? bits.bitsToFloat() : bits.bitsToDouble();
-  if (std::isnan(value)) return "NAN";
-  if (std::isinf(value)) return value < 0 ? "-INFINITY" : "INFINITY";
+  if (std::isnan(value)) return "__builtin_nan(\"\")";
+  if (std::isinf(value)) return value < 0 ? "-__builtin_inf()" : "__builtin_inf()";
   const std::string digits =
       isSingle ? fmt::format("{}", bits.bitsToFloat()) : fmt::format("{}", value);
   return digits + (digits.find_first_of(".e") == std::string::npos ? ".0" : "") +
