@@ -165,8 +165,10 @@ Onset findOnset(const Scene& scene, const std::function<Sign(const Event&)>& sig
 Sign signOfSymptom(const Symptoms& symptoms, const Event& event, double tolerance) {
   const Symptom symptom = symptoms.ofEvent(event);
   if (symptom.gain <= 0) return {};
+  // One at a time, since two small numbers mix to the same as any others with their exclusive or.
+  const std::uint64_t place = mixHash(mixHash(mixHash(0, 1), symptom.site), symptom.path);
   return {std::exp((symptom.gain - symptoms.best()) / (0.5 + (tolerance * symptoms.best()))),
-          mixHash(mixHash(symptom.site, symptom.path), mixHash(symptom.least, symptom.most))};
+          mixHash(mixHash(place, symptom.least), symptom.most)};
 }
 
 Sign signOfNovelty(const Scene& scene, const Event& event) {
