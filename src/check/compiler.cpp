@@ -45,6 +45,20 @@ std::optional<bool> outcomeOfTest(const logic::Trace& trace, const Expr& compari
   return std::nullopt;
 }
 
+/// No row holds the address of a literal or a function, but the path says which one it gave out.
+std::optional<bool> sameAddress(const logic::Trace& trace, const Expr& comparison) {
+  const logic::Output* output = trace.output(comparison[0]);
+  if (output == nullptr || !output->certain) return std::nullopt;
+  const auto bare = [](const Expr& e) { return e.is(Op::Cast) ? e[0] : e; };
+  const Expr given = bare(output->value);
+  const Expr wanted = bare(comparison[1]);
+  const bool isText = wanted.is(Op::String) && (given.is(Op::String) || given.is(Op::Null));
+  const bool isLost = given.is(Op::Null) && wanted.is(Op::AddressOf) && wanted[0].is(Op::Member);
+  const bool isFunction = given == wanted && given.is(Op::Name) && !trace.types.contains(given);
+  if (!isText && !isLost && !isFunction) return std::nullopt;
+  return given == wanted;
+}
+
 } // namespace
 
 bool isPlace(const Expr& expr) {
@@ -131,18 +145,8 @@ NodeId Compiler::compile(const Expr& expr, Moment moment) {
 }
 
 NodeId Compiler::equality(const Expr& expr, Moment moment) {
-  // No row holds the address of a literal or a function, but the path says which one it gave out.
-  const logic::Output* output = moment == Moment::Exit ? trace_.output(expr[0]) : nullptr;
-  if (output != nullptr && output->certain) {
-    const auto bare = [](const Expr& e) { return e.is(Op::Cast) ? e[0] : e; };
-    const Expr given = bare(output->value);
-    const Expr wanted = bare(expr[1]);
-    const bool isText = wanted.is(Op::String) && (given.is(Op::String) || given.is(Op::Null));
-    const bool isLost = given.is(Op::Null) && wanted.is(Op::AddressOf) && wanted[0].is(Op::Member);
-    if (isText || isLost ||
-        (given == wanted && given.is(Op::Name) && !trace_.types.contains(given)))
-      return builder_.constant((given == wanted) == expr.is(Op::Eq) ? 1 : 0);
-  }
+  if (const auto same = moment == Moment::Exit ? sameAddress(trace_, expr) : std::nullopt)
+    return builder_.constant(*same == expr.is(Op::Eq) ? 1 : 0);
   if (expr[0].is(Op::String) || expr[1].is(Op::String))
     return builder_.binary(expr.op(), textOrder(expr[0], expr[1], moment), builder_.constant(0));
   // The address is not recorded, but the outcome of the code's own test of it is.
