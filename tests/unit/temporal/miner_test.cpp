@@ -171,6 +171,7 @@ TEST(Rules, GiveTheLinesThatBreakOneThatNearlyHolds) {
     EXPECT_EQ(found.support, 4000);
     EXPECT_DOUBLE_EQ(found.satisfaction, 4000.0 / 4003);
     std::vector<std::string> places;
+    places.reserve(found.breaches.size());
     for (const model::Breach& each : found.breaches)
       places.push_back(std::string(faultName(each.fault)) + ' ' + std::to_string(each.place.line));
     EXPECT_THAT(places, ElementsAre("unanswered 12003", "repeated 1", "doubled 6002"));
