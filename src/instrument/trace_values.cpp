@@ -115,6 +115,17 @@ Value* bitsOfReal(ProbeBuilder& builder, Value* value) {
   return builder.CreateBitCast(value, builder.getInt64Ty());
 }
 
+/// A value that goes through the return slot is screened where it is stored.
+bool returnsDirectly(llvm::ReturnInst& exit) {
+  auto* read = dyn_cast_or_null<LoadInst>(exit.getReturnValue());
+  return exit.getReturnValue() != nullptr &&
+         (read == nullptr || !isReturnSlot(read->getPointerOperand()));
+}
+
+bool isCallInSource(const CallBase& call) {
+  return !call.isInlineAsm() && (!isa<llvm::IntrinsicInst>(call) || isa<llvm::MemIntrinsic>(call));
+}
+
 } // namespace
 
 llvm::SmallVector<PlannedSite, 4> valueSitesOf(Instruction& instruction, ModuleFacts& module) {
@@ -139,16 +150,12 @@ llvm::SmallVector<PlannedSite, 4> valueSitesOf(Instruction& instruction, ModuleF
       add(Kind::Store, store->getValueOperand(),
           [&] { return placeName(store->getPointerOperand(), module); });
   } else if (auto* exit = dyn_cast<llvm::ReturnInst>(&instruction)) {
-    auto* read = dyn_cast_or_null<LoadInst>(exit->getReturnValue());
-    if (exit->getReturnValue() != nullptr &&
-        (read == nullptr || !isReturnSlot(read->getPointerOperand())))
-      add(Kind::Return, exit->getReturnValue(), nameless);
+    if (returnsDirectly(*exit)) add(Kind::Return, exit->getReturnValue(), nameless);
   } else if (auto* test = dyn_cast<llvm::ICmpInst>(&instruction)) {
     if (hasSteadyDifference(*test))
       sites.push_back({.site = {.kind = Kind::Comparison, .name = operatorOf(*test)}, .at = test});
   } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
-    if (call->isInlineAsm() || (isa<llvm::IntrinsicInst>(call) && !isa<llvm::MemIntrinsic>(call)))
-      return sites;
+    if (!isCallInSource(*call)) return sites;
     const auto callee = [&] { return calleeName(*call, module); };
     for (const llvm::Use& argument : call->args())
       add(Kind::Argument, argument, callee, argument.getOperandNo());
