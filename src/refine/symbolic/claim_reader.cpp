@@ -127,6 +127,13 @@ void ClaimReader::addLikelyIndexes(std::vector<Term>& indexes, Term from, Term t
     indexes.push_back(seen_.result);
 }
 
+std::optional<std::int64_t> ClaimReader::listedInstances(Term count) const {
+  const APInt exact = count->isConstant() ? count->value : instances_.guide->valueOf(count);
+  if (exact.isNegative()) return 0;
+  if (exact.getActiveBits() > llvm::Log2_64(kMostInstances)) return std::nullopt;
+  return exact.getSExtValue();
+}
+
 Term ClaimReader::quantified(const Expr& expr, bool wanted) {
   const Value from = valueOf(expr[1]);
   const Value to = valueOf(expr[2]);
@@ -138,10 +145,9 @@ Term ClaimReader::quantified(const Expr& expr, bool wanted) {
   const bool isListed =
       instances_.guide != nullptr || (count->isConstant() && count->value.sle(kMostFixedInstances));
   if (isListed) {
-    const APInt exact = count->isConstant() ? count->value : instances_.guide->valueOf(count);
-    if (!exact.isNegative() && exact.getActiveBits() > llvm::Log2_64(kMostInstances))
-      return truth(false);
-    tried = exact.isNegative() ? 0 : exact.getSExtValue();
+    const std::optional<std::int64_t> listed = listedInstances(count);
+    if (!listed) return truth(false);
+    tried = *listed;
   }
 
   std::vector<Term> indexes;
@@ -285,6 +291,15 @@ ClaimReader::Value ClaimReader::operation(Op op, const Value& left, const Value&
   return result;
 }
 
+Term ClaimReader::wasFreed(Term pointer) {
+  Term freed = truth(false);
+  for (const Target& target : world_.targetsOf(pointer))
+    if (target.object != Target::kNull && target.object != Target::kUnknown)
+      freed = either(freed,
+                     both(target.guard, negation(seen_.times[0]->isAlive(world_, target.object))));
+  return freed;
+}
+
 ClaimReader::Value ClaimReader::pointerOperation(Op op, const Value& left, const Value& right) {
   const bool hasTwo = left.form == right.form;
   if (!hasTwo && op == Op::Add && right.form == Value::Form::Pointer)
@@ -303,12 +318,7 @@ ClaimReader::Value ClaimReader::pointerOperation(Op op, const Value& left, const
     return {.term = numberOf(integerComparison(op, left.term, right.term))};
   if (isEquality && hasTwo) {
     // A new block may have the address of one that was freed.
-    Term isStale = truth(false);
-    for (const Term pointer : {left.term, right.term})
-      for (const Target& target : world_.targetsOf(pointer))
-        if (target.object != Target::kNull && target.object != Target::kUnknown)
-          isStale = either(isStale, both(target.guard,
-                                         negation(seen_.times[0]->isAlive(world_, target.object))));
+    const Term isStale = either(wasFreed(left.term), wasFreed(right.term));
     const Term isEqual = either(equal(left.term, right.term), both(isStale, unknown(1)));
     return {.term = numberOf(op == Op::Eq ? isEqual : negation(isEqual))};
   }

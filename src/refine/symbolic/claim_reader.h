@@ -71,9 +71,12 @@ private:
   /// That `expr` has all its values, and is as `wanted`.
   Term isSurely(const Expr& expr, bool wanted);
   void addLikelyIndexes(std::vector<Term>& indexes, Term from, Term to) const;
+  /// Nothing if there are too many.
+  std::optional<std::int64_t> listedInstances(Term count) const;
   Term quantified(const Expr& expr, bool wanted);
   Value valueOf(const Expr& expr);
   Value operation(model::Op op, const Value& left, const Value& right);
+  Term wasFreed(Term pointer);
   Value pointerOperation(model::Op op, const Value& left, const Value& right);
   static Value chosen(Term condition, const Value& ifTrue, const Value& ifFalse);
   Value converted(const std::string& type, const Value& value);

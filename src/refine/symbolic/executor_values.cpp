@@ -274,7 +274,7 @@ Term Executor::address(const llvm::GetElementPtrInst& element) {
     stop(Event::Kind::Unknown, "indexes a type of unknown size");
   if (const std::uint64_t extent = extentOfAccessedMember(element); extent > 1) {
     const Term index = resize(valueOf(element.getOperand(2)), 64, true);
-    note(Event::Kind::Unknown, negation(below(index, constant(64, extent))),
+    note(Event::Kind::Unknown, negation(below(index, word(static_cast<std::int64_t>(extent)))),
          "indexes an array in a struct beyond its end");
   }
   Term offset = word(0);

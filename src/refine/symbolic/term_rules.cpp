@@ -72,14 +72,18 @@ Term indexOf(Term offset) {
   return isScaled && offset->signedSpan < offset->bits ? offset->operands[0] : nullptr;
 }
 
+/// Compares the indexes of two offsets in an array. Null if they have none.
+Term equalIndexes(Term a, Term b) {
+  if (indexOf(a) == nullptr) return nullptr;
+  const Term stride = a->operands[1];
+  if (indexOf(b) != nullptr && b->operands[1] == stride) return equal(indexOf(a), indexOf(b));
+  if (!b->isConstant() || b->signedSpan >= b->bits) return nullptr;
+  return both(isZero(apply(Kind::SRem, b, stride)),
+              equal(indexOf(a), apply(Kind::SDiv, b, stride)));
+}
+
 Term withRelative(Kind kind, Term a, Term b) {
-  if (kind == Kind::Equal && indexOf(a) != nullptr) {
-    const Term stride = a->operands[1];
-    if (indexOf(b) != nullptr && b->operands[1] == stride) return equal(indexOf(a), indexOf(b));
-    if (b->isConstant() && b->signedSpan < b->bits)
-      return both(isZero(apply(Kind::SRem, b, stride)),
-                  equal(indexOf(a), apply(Kind::SDiv, b, stride)));
-  }
+  if (Term same = kind == Kind::Equal ? equalIndexes(a, b) : nullptr) return same;
   if (a == b && (kind == Kind::And || kind == Kind::Or)) return a;
   if (a == b && (kind == Kind::ULess || kind == Kind::SLess)) return truth(false);
   if (areOpposite(a, b) && (kind == Kind::And || kind == Kind::Or))
