@@ -171,6 +171,8 @@ private:
   Term valueOf(const llvm::Value* value);
   Term compute(const llvm::Instruction& instruction);
   Term integerOperation(const llvm::BinaryOperator& operation);
+  /// Says whether it could be assumed.
+  bool assumeOneObject(Term a, Term b, Term areSeparate, const std::string& use);
   Term floatOperation(const llvm::Instruction& operation);
   Term comparison(const llvm::CmpInst& compare);
   Term conversion(const llvm::CastInst& cast);

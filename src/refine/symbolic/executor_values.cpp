@@ -167,14 +167,9 @@ Term Executor::integerOperation(const llvm::BinaryOperator& operation) {
   Term b = valueOf(operation.getOperand(1));
   if (isDifference(&operation)) {
     const std::string what = "subtracts pointers into different objects";
-    // C forbids it, and in `end - begin` only the caller can see to that.
     const Term isCallersFault = inSeparateRows(world_, a, b);
-    if (!isCallersFault->isZero() && !world_.leavesOutAliases() && mayShareRow(world_, a, b)) {
-      world_.assumptions.insert("pointers in the input that are subtracted lead into one object");
-      assume(negation(isCallersFault));
-    } else {
+    if (!assumeOneObject(a, b, isCallersFault, "subtracted"))
       exclude(Event::Kind::Unknown, isCallersFault, what);
-    }
     note(Event::Kind::Unknown, negation(either(isCallersFault, world_.inOneObject(a, b))), what);
   }
   if (operation.isIntDivRem()) exclude(Event::Kind::Crash, isZero(b), "divides by zero");
@@ -203,6 +198,15 @@ Term Executor::integerOperation(const llvm::BinaryOperator& operation) {
   return apply(kind, a, b);
 }
 
+/// C requires it of `end - begin` and `begin < end`, and only the caller can see to that.
+bool Executor::assumeOneObject(Term a, Term b, Term areSeparate, const std::string& use) {
+  if (areSeparate->isZero() || world_.leavesOutAliases() || !mayShareRow(world_, a, b))
+    return false;
+  world_.assumptions.insert("pointers in the input that are " + use + " lead into one object");
+  assume(negation(areSeparate));
+  return true;
+}
+
 Term Executor::floatOperation(const Instruction& operation) {
   const Term a = valueOf(operation.getOperand(0));
   if (operation.getOpcode() == Instruction::FNeg)
@@ -218,12 +222,7 @@ Term Executor::comparison(const llvm::CmpInst& compare) {
   if (llvm::ICmpInst::isEquality(predicate))
     return predicate == llvm::CmpInst::ICMP_EQ ? equal(a, b) : negation(equal(a, b));
   if (compare.getOperand(0)->getType()->isPointerTy()) {
-    // As with a difference, only the caller can see to it in `begin < end`.
-    const Term isCallersFault = inSeparateRows(world_, a, b);
-    if (!isCallersFault->isZero() && !world_.leavesOutAliases() && mayShareRow(world_, a, b)) {
-      world_.assumptions.insert("pointers in the input that are ordered lead into one object");
-      assume(negation(isCallersFault));
-    }
+    assumeOneObject(a, b, inSeparateRows(world_, a, b), "ordered");
     note(Event::Kind::Unknown, negation(world_.inOneObject(a, b)),
          "orders pointers into different objects");
   }
