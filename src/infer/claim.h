@@ -9,6 +9,8 @@ namespace tacit::infer {
 struct Claim : model::Invariant {
   /// The routes that support it.
   IndexSet routes;
+  /// Further routes on which it holds, and on which its guard may.
+  IndexSet reach;
   /// The output whose exact value it gives, if it does.
   std::optional<model::Expr> determines;
   /// Whether the paths that support it compute that value, so that it was not merely fitted.

@@ -266,7 +266,8 @@ private:
     if (std::ranges::any_of(outputs, isRemote))
       claim.suppress(Suppression::Idle, "it is about the insides of a member");
     if (tracksItself) judgeChange(claim, family, outputs[0]);
-    if (surveyed.leaves.size() == 1 && isPassedThrough(outputs[0], claim.routes))
+    if (surveyed.leaves.size() == 1 &&
+        (isPassedThrough(outputs[0], claim.routes) || mayBeLeftUnset(outputs[0], claim.routes)))
       claim.suppress(Suppression::Idle, "it mostly holds what it held on entry");
   }
 
@@ -302,6 +303,20 @@ private:
       const Expr& value = own.value.is(Op::Cast) ? own.value[0] : own.value;
       return (!own.certain && !output.contains(model::returned())) || value.is(Op::Internal);
     });
+  }
+
+  /// A callee sometimes left it as it was, and it began with no value that it did not end with.
+  bool mayBeLeftUnset(const Expr& output, const IndexSet& routes) const {
+    return mayBeUnset(model::old(output)) &&
+           std::ranges::any_of(routes.list(), [&](std::size_t index) {
+             const Observation& seen = point_[index].seen();
+             const logic::Output* own = point_[index].trace.output(output);
+             const auto before = seen.find(model::old(output));
+             if (own == nullptr || own->written || !before) return false;
+             const auto change = seen.facts().pair(own->position, *before);
+             return change && change->equalSeen &&
+                    seen.valuesAt(*before).within(seen.valuesAt(own->position));
+           });
   }
 
   /// An output that some routes leave alone has whatever range the callers gave it.

@@ -92,6 +92,16 @@ std::optional<Expr> rightSide(const Observation& seen, Solved& solved) {
 
 } // namespace
 
+bool restsOnLayout(const Observation& seen, const Fit& fit, const CodeHints& hints) {
+  // An allocator keeps its blocks at least this far apart, and more than one element.
+  constexpr Int kSmallestBlock = 32;
+  if (fit.offsetBytes < kSmallestBlock || fit.offset <= 1) return false;
+  const auto isStepped = [&](const Expr& leaf) {
+    return hints.relates(leaf, model::integer(fit.offset));
+  };
+  return std::ranges::none_of(leavesOf(fit.holds, seen.types()), isStepped);
+}
+
 std::vector<std::pair<Position, Fit>> fitsOf(const Observation& seen) {
   std::vector<std::pair<Position, Fit>> fits;
   for (const summary::Equation& equation : seen.facts().hull.equations()) {
@@ -101,6 +111,11 @@ std::vector<std::pair<Position, Fit>> fitsOf(const Observation& seen) {
     Expr left = seen.meanings()[solved.output];
     if (solved.scale != 1) left = binary(Op::Mul, model::integer(solved.scale), left);
     Fit fit{.holds = binary(Op::Eq, left, *right)};
+    if (!solved.pointers.empty()) {
+      const auto [pointer, weight] = solved.pointers.front();
+      fit.offsetBytes = magnitude(solved.constant / weight);
+      fit.offset = fit.offsetBytes / std::max(seen.facts().types[pointer].pointeeSize, 1U);
+    }
     for (const auto& inputs : {solved.pointers, solved.numbers})
       for (const auto& input : inputs) fit.inputs.push_back(input.first);
     fits.emplace_back(solved.output, std::move(fit));

@@ -281,6 +281,9 @@ void GuardFinder::addGuards(std::vector<Term> terms, Vocabulary vocabulary,
     for (const Term& term : together) {
       guard.conditions += term.cube.literals().size();
       guard.routes |= term.routes;
+      IndexSet reach = request.wanted;
+      for (const Literal& literal : term.cube.literals()) reach = reach - excludedBy(literal);
+      guard.reach |= reach;
       guard.speculative = guard.speculative || term.speculative;
     }
     if (guard.conditions > 0) guard.when = render(together);

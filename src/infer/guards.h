@@ -29,6 +29,8 @@ struct Guard {
   std::size_t conditions = 0;
   /// The observed routes on which it is known to hold.
   IndexSet routes;
+  /// The wanted routes on which it may hold, such as those that never test one of its conditions.
+  IndexSet reach;
   /// Whether it may also hold on an avoided route that never ran.
   bool speculative = false;
   /// Whether one of those differs by how a loop ended or a call threw, which no guard can say.

@@ -265,6 +265,9 @@ bool ObservedPoint::related(const Expr& a, const Expr& b) const {
   const bool areFields = first.is(Op::Member) && second.is(Op::Member) && !point().imported;
   const bool areLoaded =
       classes_.at(a) == model::kComparableWithNone || classes_.at(b) == model::kComparableWithNone;
+  if (first.is(Op::Index) && second.is(Op::Index) && first[0] == second[0] &&
+      first[1].is(Op::Integer) && second[1].is(Op::Integer) && !point().imported)
+    return hints_.orders(first, second);
   if (areFields || areLoaded) return hints_.relates(first, second);
   return model::comparable(classes_.at(a), classes_.at(b));
 }

@@ -102,6 +102,7 @@ Claim claimFor(const ObservedPoint& point, const Expr& output, const Cluster& cl
   claim.when = guard.when;
   claim.holds = cluster.holds;
   claim.routes = guard.routes;
+  claim.reach = guard.reach;
   claim.samples = point.count(guard.routes);
   claim.determines = output;
   claim.isReadOffCode = cluster.basis == Basis::Code;

@@ -227,7 +227,7 @@ std::optional<OutputValue> fitOn(const ObservedPoint& point, const IndexSet& rou
   leaves.push_back(place);
   const Observation seen = point.join(routes, leaves);
   for (const auto& [output, fit] : fitsOf(seen))
-    if (output + 1 == leaves.size())
+    if (output + 1 == leaves.size() && !restsOnLayout(seen, fit, point.hints()))
       return OutputValue{fit.holds, isConvincing(point, seen, fit) ? Basis::Fit : Basis::WeakFit};
   return std::nullopt;
 }

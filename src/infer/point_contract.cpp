@@ -56,33 +56,41 @@ void capLines(std::vector<Claim>& claims) {
       claim->suppress(Suppression::Unwieldy, "ranked below the lines that fit");
 }
 
-/// Drops `old` from what no route of the claim changes: `return == r->count`.
+/// Whether a loop has the variable in a register, and never assigns it.
+bool isFixedInLoop(const model::Point& point, const Expr& variable) {
+  const auto has = [&](const auto& test) {
+    return std::ranges::any_of(point.columns, [&](const model::Column& column) {
+      return column.meaning == variable && test(column);
+    });
+  };
+  return point.kind == model::Point::Kind::Loop &&
+         has([](const model::Column& c) { return c.slot != model::kNone; }) &&
+         !has([](const model::Column& c) { return c.time == model::Column::Time::Exit; });
+}
+
+/// Whether `place`, and each value on the way to it, ends as it began. With `trustsRows`, that a
+/// callee never changed it will do.
+bool staysOn(const ObservedPoint& point, const Route& route, const Expr& place, bool trustsRows) {
+  if (point.types()(model::old(place)) && !isFixedInLoop(point.point(), place) &&
+      !route.trace.untouched.contains(place)) {
+    const logic::Output* own = route.trace.output(place);
+    if (!trustsRows || (own != nullptr && own->written) ||
+        !route.seen().wereEqual(place, model::old(place)).value_or(false))
+      return false;
+  }
+  return std::ranges::all_of(place.operands(), [&](const Expr& inner) {
+    return staysOn(point, route, inner, trustsRows);
+  });
+}
+
+/// Drops `old` from what does not change wherever the claim applies: `return == r->count`.
 Expr withoutNeedlessOld(const ObservedPoint& point, const Claim& claim, const Expr& part) {
   if (!part.isCall("old"))
     return mapOperands(part, [&](const Expr& e) { return withoutNeedlessOld(point, claim, e); });
   const Expr& plain = part[0];
-  const model::Point& description = point.point();
-  const auto isFixedInLoop = [&](const Expr& variable) {
-    return point.isLoop() &&
-           std::ranges::any_of(description.columns,
-                               [&](const model::Column& c) {
-                                 return c.meaning == variable && c.slot != model::kNone;
-                               }) &&
-           std::ranges::none_of(description.columns, [&](const model::Column& c) {
-             return c.time == model::Column::Time::Exit && c.meaning == variable;
-           });
-  };
-  const std::function<bool(const Route&, const Expr&)> staysOn = [&](const Route& route,
-                                                                     const Expr& e) {
-    if (point.types()(model::old(e)) && !isFixedInLoop(e) && !route.trace.untouched.contains(e) &&
-        (claim.samples < kSpareSamples ||
-         !route.seen().wereEqual(e, model::old(e)).value_or(false)))
-      return false;
-    return std::ranges::all_of(e.operands(),
-                               [&](const Expr& inner) { return staysOn(route, inner); });
-  };
-  const bool stays = std::ranges::all_of(claim.routes.list(),
-                                         [&](std::size_t at) { return staysOn(point[at], plain); });
+  const bool stays = std::ranges::all_of((claim.routes | claim.reach).list(), [&](std::size_t at) {
+    return staysOn(point, point[at], plain, claim.samples >= kSpareSamples);
+  });
   const auto isItsExitValue = [&](const Expr& leaf) {
     return !leaf.isCall("old") && logic::withoutOld(leaf) == plain;
   };

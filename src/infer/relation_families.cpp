@@ -189,6 +189,7 @@ void findLinearEqualities(Field& field) {
   for (const auto& [output, fit] : fitsOf(Observation::join({&whole, 1}, leaves))) {
     std::vector<Position> columns{positions[output]};
     for (const Position input : fit.inputs) columns.push_back(positions[input]);
+    if (restsOnLayout(field.seen(), fit, field.survey().hints)) continue;
     field.report(Family::Linear, withoutScale(fit.holds, field.seen().types()), columns,
                  doubtAboutLinear(field, fit, columns));
   }

@@ -243,6 +243,10 @@ private:
     }
   }
 
+  bool isMostlyUnseen(std::uint32_t index) const {
+    return contents_[index].tooLong > contents_[index].rows;
+  }
+
   bool isVaried(const SequenceFinding& finding) const {
     const SequenceCandidate& candidate = *finding.candidate;
     const summary::ContentFacts& content = contents_[candidate.sequence];
@@ -253,6 +257,8 @@ private:
         candidate.isSingle() ||
         columns_.range(sequence(candidate.sequence).length).max >= kConvincingLength;
     return finding.support >= kConvincingContents && longEnough &&
+           std::ranges::none_of(sequencesOf(candidate),
+                                [&](auto i) { return isMostlyUnseen(i); }) &&
            content.hashes.size() >= (plain ? kConvincingContents / 2 : kConvincingContents);
   }
 
@@ -321,6 +327,7 @@ private:
     const SequenceSpeller speller(point_, columns_, role);
     const auto add = [&](const model::Expr& holds, bool confident) {
       if (std::ranges::count(claims_, holds, &SequenceClaim::holds) != 0) return;
+      confident = confident && !isMostlyUnseen(index);
       claims_.push_back({role,
                          std::nullopt,
                          holds,

@@ -57,6 +57,13 @@ Expr withoutWiderCasts(const Expr& expr, unsigned bits, const TypeOf& types) {
       types);
 }
 
+/// A string, or the address of a field of a variable. A whole variable may be a weak symbol.
+bool isNeverNull(const Expr& pointer) {
+  if (pointer.is(Op::Cast) && pointer.text().ends_with('*')) return isNeverNull(pointer[0]);
+  if (!pointer.is(Op::AddressOf)) return pointer.is(Op::String);
+  return pointer[0].is(Op::Member) && !pointer.contains(Op::Deref) && !pointer.contains(Op::Index);
+}
+
 Expr simplifyCast(const Expr& expr, const TypeOf& types) {
   const Expr& operand = expr[0];
   if (expr.text().ends_with('*')) {
@@ -91,6 +98,10 @@ Expr simplifyTop(const Expr& expr, const TypeOf& types) {
   case Op::Index: return elementAt(expr[0], expr[1], types);
   case Op::AddressOf: return expr[0].is(Op::Deref) ? expr[0][0] : expr;
   case Op::Cast: return simplifyCast(expr, types);
+  case Op::Eq:
+  case Op::Ne:
+    return expr[1].is(Op::Null) && isNeverNull(expr[0]) ? model::integer(expr.is(Op::Ne) ? 1 : 0)
+                                                        : expr;
   case Op::Conditional: return expr[0].is(Op::Integer) ? expr[expr[0].value() != 0 ? 1 : 2] : expr;
   case Op::BitOr:
   case Op::BitXor:
