@@ -137,6 +137,19 @@ std::optional<LibraryEvent> guessedLibraryEvent(const CallBase& call, const Func
   return event;
 }
 
+std::optional<LibraryEvent> delegatedEvent(const Function& caller, const Function& callee) {
+  auto event = knownLibraryEvent(callee.getName());
+  const StringRef owner = caller.getName();
+  if (!event || knownLibraryEvent(owner)) return std::nullopt;
+  const bool isSmartPointer =
+      owner.starts_with("_ZSt11make_unique") || owner.starts_with("_ZNKSt14default_delete") ||
+      (owner.starts_with("_ZNSt15_Sp_counted_ptrI") && owner.ends_with("_M_disposeEv")) ||
+      owner.contains("16__sp_array_deletecl");
+  if (event->name.starts_with("std::") || (isSmartPointer && event->name.starts_with("operator ")))
+    return event;
+  return std::nullopt;
+}
+
 std::optional<LibraryEvent> allocatorBehind(const CallBase& call) {
   const auto takes = [&](unsigned argument, bool pointer) {
     const llvm::Type* type = call.getArgOperand(argument)->getType();

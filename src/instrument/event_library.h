@@ -34,6 +34,9 @@ std::optional<LibraryEvent> knownLibraryEvent(StringRef symbol);
 /// For any other function that the module only declares. Nothing if it merely computes.
 std::optional<LibraryEvent> guessedLibraryEvent(const CallBase& call, const Function& callee);
 
+/// For a call that the C++ library makes for its user: on a mutex, or as a smart pointer.
+std::optional<LibraryEvent> delegatedEvent(const Function& caller, const Function& callee);
+
 /// The allocator that a call through a pointer may lead to, by its type.
 std::optional<LibraryEvent> allocatorBehind(const CallBase& call);
 

@@ -63,15 +63,19 @@ Instruction* EventProbes::guard(Instruction* next, Value* also) {
       llvm::MDBuilder(module_.getContext()).createUnlikelyBranchWeights());
 }
 
+EventProbes::Site EventProbes::entrySiteOf(const Function& function, Site::Trait traits) {
+  const llvm::DISubprogram& source = *function.getSubprogram();
+  return {.role = Site::Role::Entry,
+          .traits = traits,
+          .name = facts_.names.nameOf(source),
+          .symbol = function.getName().str(),
+          .file = pathIn(source.getFile()),
+          .line = source.getLine()};
+}
+
 /// Gives the cell for the site of the next call.
 Value* EventProbes::addEntry(const Function& original, Function& clone, const EventPlan& plan) {
-  const llvm::DISubprogram& source = *original.getSubprogram();
-  Site site{.role = Site::Role::Entry,
-            .traits = original.hasLocalLinkage() ? Site::Private : Site::Trait{},
-            .name = facts_.names.nameOf(source),
-            .symbol = original.getName().str(),
-            .file = pathIn(source.getFile()),
-            .line = source.getLine()};
+  Site site = entrySiteOf(original, original.hasLocalLinkage() ? Site::Private : Site::Trait{});
   BasicBlock& entry = clone.getEntryBlock();
   ProbeBuilder builder(guard(entry.getTerminator()));
   std::array<Value*, 2> handles = {builder.getInt64(0), builder.getInt64(0)};
@@ -189,11 +193,29 @@ void EventProbes::addCall(CallBase& call, const EventPlan::Call& planned, Value*
   if (key != nullptr) ProbeBuilder(&call).CreateStore(key, nextCall);
 }
 
+void EventProbes::startTable() {
+  if (record_ != nullptr) return;
+  table_ = addGlobal(module_, ConstantInt::getFalse(module_.getContext()), "", true);
+  record_ = addGlobal(module_, eventRecord(*table_, 0), "__tacit_events", false);
+}
+
+void EventProbes::addToLibraryCode(Function& function) {
+  const llvm::DISubprogram* source = function.getSubprogram();
+  if (source == nullptr || !facts_.options.isSystemFile(pathIn(source->getFile()))) return;
+  std::vector<std::pair<CallBase*, LibraryEvent>> calls;
+  for (Instruction& instruction : llvm::instructions(function))
+    if (auto* call = dyn_cast<CallBase>(&instruction); call && calleeOf(*call) != nullptr)
+      if (auto event = delegatedEvent(function, *calleeOf(*call)))
+        calls.emplace_back(call, std::move(*event));
+  if (calls.empty()) return;
+  startTable();
+  // It is never entered, and only names the function that has the calls.
+  addSite(entrySiteOf(function, Site::Private));
+  for (const auto& [call, event] : calls) addLibraryCall(*call, siteAt(*call, {}), event);
+}
+
 void EventProbes::add(const Function& original, Function& clone, const EventPlan& plan) {
-  if (record_ == nullptr) {
-    table_ = addGlobal(module_, ConstantInt::getFalse(module_.getContext()), "", true);
-    record_ = addGlobal(module_, eventRecord(*table_, 0), "__tacit_events", false);
-  }
+  startTable();
   llvm::SmallVector<llvm::ReturnInst*> returns;
   Value* nextCall = addEntry(original, clone, plan);
   for (BasicBlock& block : clone)

@@ -16,13 +16,17 @@ public:
 
   /// Comes after the probes for values, which must not see these.
   void add(const Function& original, Function& clone, const EventPlan& plan);
+  /// For a function without a clone: the locks and smart pointers of the C++ library.
+  void addToLibraryCode(Function& function);
   /// Puts the table in the object file. Comes after the module's own constructor has been added.
   void embed();
 
 private:
   using Site = model::EventSite;
 
+  void startTable();
   Value* addSite(Site site);
+  Site entrySiteOf(const Function& function, Site::Trait traits);
   Site siteAt(const CallBase& call, const EventPlan::Call& planned);
   /// Gives the end of a new block before `next`, which runs if events are wanted.
   Instruction* guard(Instruction* next, Value* also = nullptr);

@@ -151,8 +151,11 @@ void Instrumenter::run() {
   for (Function* function : plain)
     if (isWanted(*function, facts_)) instrument(*function);
   // Even a function that has a clone may run its plain code while its caller is probed.
-  if (!facts_.options.pathsOnly)
-    for (Function* function : plain) reportFrees(runtime_, *function);
+  for (Function* function : plain) {
+    if (facts_.options.pathsOnly) break;
+    reportFrees(runtime_, *function);
+    if (!probed_.empty()) events_.addToLibraryCode(*function);
+  }
   tracer_.embed();
   if (description_.sources.empty() && description_.skipped.empty()) return;
   description_.name = pathOf((*module_.debug_compile_units_begin())->getFile());

@@ -1,6 +1,6 @@
 #include "model/contract.h"
 
-#include "base/hash.h"
+#include "base/digest.h"
 #include "model/syntax.h"
 
 namespace tacit::model {
@@ -33,10 +33,7 @@ std::string invariantId(const Contract& contract, const Invariant& invariant) {
   std::string key = contract.name + '\n' + contract.signature + '\n';
   key += std::to_string(contract.ordinal) + '\n' + std::string(roleName(invariant.role)) + '\n';
   key += (invariant.when ? print(*invariant.when) : "") + '\n' + print(invariant.holds);
-  std::string id;
-  for (std::uint64_t rest = stableHash(key); id.size() < kDigits; rest /= 16)
-    id += "0123456789abcdef"[rest % 16];
-  return id;
+  return digestOf(key, kDigits);
 }
 
 } // namespace tacit::model
