@@ -222,9 +222,12 @@ Term Executor::comparison(const llvm::CmpInst& compare) {
   if (llvm::ICmpInst::isEquality(predicate))
     return predicate == llvm::CmpInst::ICMP_EQ ? equal(a, b) : negation(equal(a, b));
   if (compare.getOperand(0)->getType()->isPointerTy()) {
-    assumeOneObject(a, b, inSeparateRows(world_, a, b), "ordered");
-    note(Event::Kind::Unknown, negation(world_.inOneObject(a, b)),
-         "orders pointers into different objects");
+    const std::string what = "orders pointers into different objects";
+    const Term areSeparate = inSeparateRows(world_, a, b);
+    // A loop would walk from the one object to the other.
+    if (!assumeOneObject(a, b, areSeparate, "ordered") && !state_.top().laps.empty())
+      exclude(Event::Kind::Unknown, areSeparate, what);
+    note(Event::Kind::Unknown, negation(world_.inOneObject(a, b)), what);
   }
   if (llvm::ICmpInst::isGT(predicate) || llvm::ICmpInst::isLE(predicate)) std::swap(a, b);
   const Term isLess = apply(compare.isSigned() ? Kind::SLess : Kind::ULess, a, b);

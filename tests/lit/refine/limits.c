@@ -4,6 +4,7 @@
 // RUN: %{refine} --entry put | FileCheck %s --check-prefix=PUT
 // RUN: %{refine} --entry shout | FileCheck %s --check-prefix=SHOUT
 // RUN: %{refine} --entry has_room | FileCheck %s --check-prefix=ROOM
+// RUN: %{refine} --entry blanks | FileCheck %s --check-prefix=BLANKS
 // RUN: %clang -w %t.tests.c -o %t.tests && %t.tests
 #include <errno.h>
 #include <stdio.h>
@@ -34,9 +35,18 @@ int has_room(const char* begin, const char* end) {
   return 0;
 }
 
+// BLANKS: proved {{ *}}step at == old(at) + 1
+int blanks(const char* at, const char* end) {
+  int count = 0;
+  for (; at < end; at++)
+    if (*at == ' ') count++;
+  return count;
+}
+
 int main(void) {
-  char text[4];
+  char text[4] = "a b";
   for (int round = 0; round < 200; round++) {
+    blanks(text, text + round % 5);
     struct row row = {rand() % 5 - 1};
     put(&row, rand());
     shout('a' + rand() % 26);
