@@ -14,7 +14,9 @@ spec::Spec chosenSpec(const std::string& specPath, const std::string& profileFol
   const std::string path = specPath.empty() ? "tacit.spec" : specPath;
   std::error_code missing;
   if (!specPath.empty() || std::filesystem::exists(path, missing)) return spec::readSpec(path);
-  const report::Findings findings = findingsOf(profile::load(profileFolder), {}, false);
+  const profile::Profile profile = profile::load(profileFolder);
+  if (const auto lack = whyNoValues(profile)) throw Error(*lack);
+  const report::Findings findings = findingsOf(profile, {}, false);
   const spec::Learned learned = spec::specOf(findings.contracts, "");
   for (const std::string& warning : learned.warnings) warn(warning);
   // Read back, so that the lines are in the order of a saved spec.

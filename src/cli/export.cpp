@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/inference.h"
 #include "cli/order_profile.h"
 #include "cli/output.h"
 #include "cli/rom_export.h"
@@ -29,8 +30,9 @@ struct ExportRequest {
 int exportPrecis(const ExportRequest& request) {
   if (!request.specPath.empty())
     throw Error("PRECIS invariants come from the profile; leave out --spec");
-  const exporting::PrecisFile file =
-      exporting::precisFile(profile::load(request.profileFolder).summaries);
+  const profile::Profile profile = profile::load(request.profileFolder);
+  if (const auto lack = whyNoValues(profile)) throw Error(*lack);
+  const exporting::PrecisFile file = exporting::precisFile(profile.summaries);
   if (file.written == 0) {
     throw Error("no output is known to be a linear function of its inputs, so there is nothing "
                 "to export; learn from more varied runs");

@@ -1,5 +1,6 @@
 #include "cli/inference.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "infer/infer.h"
 #include "report/selection.h"
@@ -24,8 +25,15 @@ std::vector<std::string> notesOn(const summary::Tally& tally) {
 
 } // namespace
 
+std::optional<std::string> whyNoValues(const profile::Profile& profile) {
+  if (profile.tally.passedRuns == 0 || !profile.summaries.empty()) return std::nullopt;
+  return "the profile holds only events or paths, which 'tacit rules' and 'tacit localize' read; "
+         "for contracts, run 'tacit learn --record values' on a build without --tacit-paths";
+}
+
 report::Findings findingsOf(const profile::Profile& profile, std::span<const std::string> names,
                             bool keepSuppressed, bool withDetails) {
+  if (const auto lack = whyNoValues(profile); lack && !names.empty()) throw Error(*lack);
   std::vector<model::PointPtr> points;
   points.reserve(profile.summaries.size());
   for (const auto& [fingerprint, summary] : profile.summaries) points.push_back(summary.point);

@@ -15,7 +15,9 @@ public:
   }
 
   int run() override {
-    const report::Findings findings = findingsOf(profile::load(profileFolder), names_, all_);
+    const profile::Profile profile = profile::load(profileFolder);
+    report::Findings findings = findingsOf(profile, names_, all_);
+    if (const auto lack = whyNoValues(profile)) findings.notes.push_back(*lack);
     const auto detail = all_ || !names_.empty() ? report::Detail::Complete : report::Detail::Digest;
     output_.write(output_.isJson() ? report::contractsAsJson(findings)
                                    : report::contractsAsText(findings, detail, output_.style()));

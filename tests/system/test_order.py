@@ -135,6 +135,14 @@ class Logs(OrderTest):
         self.assertIn("rule MultiEffect `open #1` -> read per trace", self.rule_lines())
         self.call("tacit", "check", "--strict", "--log", "new.log", "--log", "good.log")
 
+    def test_commands_that_need_values_say_that_there_are_none(self) -> None:
+        remedy = "tacit learn --record values"
+        self.assertIn(remedy, " ".join(self.call("tacit", "show").stdout.split()))
+        self.assertIn(remedy, self.document("show")["notes"][0])
+        (self.folder / "tacit.spec").unlink()
+        for call in ("show read", "why read x>0", "export --as precis", "annotate good.log"):
+            self.assertIn(remedy, self.call("tacit", *call.split(), status=2).stderr)
+
     def test_mistakes_are_named(self) -> None:
         self.write_lines("bad.spec", ["tacit spec 1", "rule Alternate a -> b per trace"])
         for command, words in (
