@@ -19,7 +19,8 @@ struct Findings {
 };
 
 enum class Detail : std::uint8_t {
-  /// Leaves out points with nothing to say, and most of a long list of skipped functions.
+  /// Leaves out points with nothing to say, and only counts long lists of outputs and of skipped
+  /// functions.
   Digest,
   Complete,
 };

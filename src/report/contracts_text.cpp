@@ -19,6 +19,7 @@ using Proved = std::set<const Invariant*>;
 constexpr std::size_t kLongestSharedClaim = 26;
 constexpr std::size_t kLongestSharedLine = 60;
 constexpr std::size_t kMostSkippedInDigest = 5;
+constexpr std::size_t kMostOutputsNamedInDigest = 2;
 /// Beyond this, the paths that a body allows say nothing of how well it was tested.
 constexpr std::uint64_t kMostPathsWorthCounting = 9999;
 
@@ -140,7 +141,7 @@ std::string shareOfPaths(std::uint32_t covered, std::uint32_t paths) {
   return "on " + withCommas(covered) + " of " + counted(paths, "path");
 }
 
-void addCoverage(Page& page, const Contract& contract) {
+void addCoverage(Page& page, const Contract& contract, Detail detail) {
   std::vector<std::pair<std::string, std::vector<std::string>>> shares;
   std::multimap<double, model::OutputCoverage, std::greater<>> bestFirst;
   for (const model::OutputCoverage& each : contract.coverage)
@@ -152,12 +153,16 @@ void addCoverage(Page& page, const Contract& contract) {
   }
   std::vector<std::string> parts;
   parts.reserve(shares.size());
-  for (const auto& [share, names] : shares) parts.push_back(listed(names) + ' ' + share);
+  for (const auto& [share, names] : shares) {
+    const bool isLong = detail == Detail::Digest && names.size() > kMostOutputsNamedInDigest;
+    parts.push_back((isLong ? counted(names.size(), "output") : listed(names)) + ' ' + share);
+  }
   if (!parts.empty())
     page.addProse(label(2, "exact", Ink::Faint), {joined(parts, "; "), Ink::Faint});
 }
 
-void addContract(Page& page, const Contract& contract, const profile::Proofs& proofs) {
+void addContract(Page& page, const Contract& contract, const profile::Proofs& proofs,
+                 Detail detail) {
   Proved proved;
   std::set<std::string> assumptions;
   for (const Invariant& invariant : contract.invariants) {
@@ -181,7 +186,7 @@ void addContract(Page& page, const Contract& contract, const profile::Proofs& pr
     page.addProse(label(2, "where"), {std::string(name).append(" is ").append(meaning)});
   for (const std::string& each : assumptions)
     page.addProse(label(2, "assuming", Ink::Faint), {each, Ink::Faint});
-  addCoverage(page, contract);
+  addCoverage(page, contract, detail);
   for (const std::string& note : contract.notes)
     page.addProse(label(2, "note", Ink::Guard), {note});
 }
@@ -229,7 +234,7 @@ std::string contractsAsText(const Findings& findings, Detail detail, Style style
   Page page(style);
   for (const Contract& contract : findings.contracts)
     if (detail == Detail::Complete || !contract.invariants.empty())
-      addContract(page, contract, findings.proofs);
+      addContract(page, contract, findings.proofs, detail);
   addSkipped(page, findings.skipped, detail);
   if (detail == Detail::Digest) addClosingCount(page, findings.contracts);
   if (!findings.notes.empty()) page.addGap();

@@ -1,5 +1,6 @@
 #include "report/page.h"
 
+#include "base/files.h"
 #include "base/text.h"
 
 #include <algorithm>
@@ -28,7 +29,6 @@ std::size_t costOfBreak(std::string_view before, std::string_view after) {
 }
 
 std::vector<Break> breaksInCode(std::string_view code) {
-
   std::vector<Break> breaks;
   std::size_t depth = 0;
   char quote = 0;
@@ -136,6 +136,16 @@ void Page::put(std::string_view text, Ink ink) {
   if (inked) text_.append("\x1b[").append(kCodes.at(static_cast<std::size_t>(ink))).append("m");
   text_ += text;
   if (inked) text_ += "\x1b[0m";
+}
+
+std::string placeText(const std::string& file, std::uint64_t line) {
+  return displayPath(file) + ':' + std::to_string(line);
+}
+
+std::string plainLines(const Details& details) {
+  std::string text;
+  for (const auto& [word, detail] : details) text += label(0, word).text + harmless(detail) + '\n';
+  return text;
 }
 
 Span label(unsigned indent, std::string_view word, Ink ink) {

@@ -46,6 +46,14 @@ private:
   std::string text_;
 };
 
+/// "ring.c:14", relative to the working folder.
+std::string placeText(const std::string& file, std::uint64_t line);
+
+/// Labels and their text. A label is empty where it would repeat.
+using Details = std::vector<std::pair<std::string, std::string>>;
+/// One line for each, however long.
+std::string plainLines(const Details& details);
+
 /// An indented word, padded so that what follows it lines up: "  requires  ".
 Span label(unsigned indent, std::string_view word, Ink ink = Ink::Keyword);
 

@@ -27,11 +27,10 @@ std::string headlineOf(const check::BrokenRule& broken) {
   return breachText(broken.rule, broken.breaches.front());
 }
 
-std::vector<std::pair<std::string, std::string>> detailsOf(const check::BrokenRule& broken,
-                                                           const std::string& specPath) {
+Details detailsOf(const check::BrokenRule& broken, const std::string& specPath) {
   const model::Breach& first = broken.breaches.front();
-  std::vector<std::pair<std::string, std::string>> details = {
-      {"rule", model::ruleText(broken.rule)}, {"means", model::meaningOf(broken.rule)}};
+  Details details = {{"rule", model::ruleText(broken.rule)},
+                     {"means", model::meaningOf(broken.rule)}};
   if (!first.place.file.empty()) details.emplace_back("at", eventPlaceText(first.place));
   if (!first.other.file.empty())
     details.emplace_back(otherPlaceLabel(first.fault), eventPlaceText(first.other));
@@ -48,10 +47,7 @@ std::vector<std::pair<std::string, std::string>> detailsOf(const check::BrokenRu
 }
 
 std::string detailsAsText(const check::BrokenRule& broken, const std::string& specPath) {
-  std::string text;
-  for (const auto& [word, detail] : detailsOf(broken, specPath))
-    text += label(0, word).text + harmless(detail) + '\n';
-  return text;
+  return plainLines(detailsOf(broken, specPath));
 }
 
 diff::Change::Verdict verdictOf(const diff::RuleChange& change) {

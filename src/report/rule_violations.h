@@ -12,8 +12,7 @@ model::EventPlace blamedPlace(const check::BrokenRule& broken, const std::string
 /// "lock is not followed by unlock on object 0x4052a0".
 std::string headlineOf(const check::BrokenRule& broken);
 /// What follows the headline, as labels and their text.
-std::vector<std::pair<std::string, std::string>> detailsOf(const check::BrokenRule& broken,
-                                                           const std::string& specPath);
+Details detailsOf(const check::BrokenRule& broken, const std::string& specPath);
 std::string detailsAsText(const check::BrokenRule& broken, const std::string& specPath);
 
 diff::Change::Verdict verdictOf(const diff::RuleChange& change);

@@ -1,6 +1,5 @@
 #include "report/rules.h"
 
-#include "base/files.h"
 #include "base/text.h"
 
 #include <algorithm>
@@ -82,7 +81,7 @@ std::string percentText(double share) {
 
 std::string eventPlaceText(const model::EventPlace& place) {
   if (place.file.empty()) return "";
-  return displayPath(place.file) + ':' + std::to_string(place.line) +
+  return placeText(place.file, place.line) +
          (place.function.empty() ? "" : " in " + place.function);
 }
 

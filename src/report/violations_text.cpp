@@ -1,11 +1,11 @@
 #include "report/violations.h"
 
-#include "base/files.h"
 #include "base/text.h"
 #include "model/syntax.h"
 #include "report/rule_violations.h"
 
 #include <algorithm>
+#include <map>
 
 namespace tacit::report {
 namespace {
@@ -13,10 +13,7 @@ namespace {
 constexpr std::size_t kMostViolationsInFull = 20;
 constexpr std::size_t kMostFramesShown = 12;
 constexpr std::size_t kMostUncheckedShown = 10;
-
-std::string placeText(const std::string& file, std::uint32_t line) {
-  return displayPath(file) + ':' + std::to_string(line);
-}
+constexpr std::size_t kMostFailedRunsShown = 10;
 
 std::string tallyText(const check::Violation& violation) {
   const bool isLoop = violation.point->kind == model::Point::Kind::Loop;
@@ -24,8 +21,7 @@ std::string tallyText(const check::Violation& violation) {
          counted(violation.runs, "run");
 }
 
-void addStack(std::vector<std::pair<std::string, std::string>>& details,
-              const check::Violation& violation) {
+void addStack(Details& details, const check::Violation& violation) {
   const std::size_t shown = std::min(violation.stack.size(), kMostFramesShown);
   for (std::size_t i = 0; i < shown; ++i) {
     const check::Frame& frame = violation.stack[i];
@@ -60,7 +56,7 @@ void addBrokenRule(Page& page, const check::BrokenRule& broken, const std::strin
                    bool inFull) {
   const model::EventPlace place = blamedPlace(broken, specPath);
   if (inFull) page.addGap();
-  addDiagnostic(page, displayPath(place.file) + ':' + std::to_string(place.line), true,
+  addDiagnostic(page, placeText(place.file, place.line), true,
                 headlineOf(broken) + " [" + broken.id() + ']');
   if (!inFull) return;
   for (const auto& [word, text] : detailsOf(broken, specPath))
@@ -80,25 +76,38 @@ void addUncheckedRules(Page& page, const check::Result& result, bool strict) {
                       " not checked; --strict or --format json lists them all");
 }
 
-/// Neighbours of one entry that have one reason are told together.
+/// The lines of one entry that have one reason are told together.
 void addUnchecked(Page& page, const check::Result& result, bool strict) {
-  std::size_t told = 0;
-  for (auto first = result.unchecked.begin(); first != result.unchecked.end(); ++told) {
-    if (told == 0) page.addGap();
-    if (told == kMostUncheckedShown && !strict) {
-      addDiagnostic(page, result.specPath, false,
-                    counted(result.unchecked.end() - first, "more line") +
-                        " not checked; --strict or --format json lists them all");
-      return;
-    }
-    const auto end = std::find_if(first, result.unchecked.end(), [&](const check::Unchecked& each) {
-      return each.entry != first->entry || each.why != first->why;
-    });
+  std::vector<const check::Unchecked*> firsts;
+  std::map<std::pair<const spec::Entry*, std::string>, std::size_t> counts;
+  for (const check::Unchecked& each : result.unchecked)
+    if (++counts[{each.entry, each.why}] == 1) firsts.push_back(&each);
+  if (!strict) firsts.resize(std::min(firsts.size(), kMostUncheckedShown));
+  if (!firsts.empty()) page.addGap();
+  std::size_t untold = result.unchecked.size();
+  for (const check::Unchecked* first : firsts) {
+    const std::size_t count = counts[{first->entry, first->why}];
     addDiagnostic(page, result.specPath + ':' + std::to_string(first->line->source.line), strict,
-                  counted(end - first, "line") + " of " + spec::titleOf(first->entry->subject) +
+                  counted(count, "line") + " of " + spec::titleOf(first->entry->subject) +
                       " not checked: " + first->why);
-    first = end;
+    untold -= count;
   }
+  if (untold != 0)
+    addDiagnostic(page, result.specPath, false,
+                  counted(untold, "more line") +
+                      " not checked; --strict or --format json lists them all");
+}
+
+void addFailedRuns(Page& page, std::span<const check::FailedRun> runs) {
+  if (!runs.empty()) page.addGap();
+  const Span lead = {"error: ", Ink::Bad};
+  const std::size_t shown = std::min(runs.size(), kMostFailedRunsShown);
+  for (const check::FailedRun& run : runs.first(shown))
+    page.addLine({lead, {"the run failed: " + run.name + " (" + run.reason + ')'}});
+  if (shown < runs.size())
+    page.addLine(
+        {lead,
+         {counted(runs.size() - shown, "more run") + " failed; --format json lists them all"}});
 }
 
 } // namespace
@@ -118,9 +127,8 @@ std::string headlineOf(const check::Violation& violation) {
   }
 }
 
-std::vector<std::pair<std::string, std::string>> detailsOf(const check::Violation& violation,
-                                                           const std::string& specPath) {
-  std::vector<std::pair<std::string, std::string>> details;
+Details detailsOf(const check::Violation& violation, const std::string& specPath) {
+  Details details;
   const model::Invariant& invariant = violation.invariant;
   const check::Evidence& evidence = violation.evidence;
   if (invariant.when) details.emplace_back("when", model::print(*invariant.when));
@@ -142,10 +150,7 @@ std::vector<std::pair<std::string, std::string>> detailsOf(const check::Violatio
 }
 
 std::string detailsAsText(const check::Violation& violation, const std::string& specPath) {
-  std::string text;
-  for (const auto& [word, detail] : detailsOf(violation, specPath))
-    text += label(0, word).text + harmless(detail) + '\n';
-  return text;
+  return plainLines(detailsOf(violation, specPath));
 }
 
 std::string violationsAsText(const check::Result& result, bool strict, Style style) {
@@ -158,10 +163,7 @@ std::string violationsAsText(const check::Result& result, bool strict, Style sty
     if (i == kMostViolationsInFull) page.addGap();
     addBrokenRule(page, result.rules.broken[i], result.specPath, i < kMostViolationsInFull);
   }
-  if (!result.failedRuns.empty()) page.addGap();
-  for (const check::FailedRun& run : result.failedRuns)
-    page.addLine(
-        {{"error: ", Ink::Bad}, {"the run failed: " + run.name + " (" + run.reason + ')'}});
+  addFailedRuns(page, result.failedRuns);
   addUnchecked(page, result, strict);
   addUncheckedRules(page, result, strict);
   return page.text();

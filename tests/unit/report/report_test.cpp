@@ -63,6 +63,14 @@ TEST(Show, GroupsByGuardAndAlignsTheCounts) {
 )");
 }
 
+TEST(Show, OnlyCountsALongListOfOutputsInTheDigest) {
+  Contract contract = ringPush();
+  for (const char* output : {"r->a", "r->b"})
+    contract.coverage.push_back({model::parse(output), 2, 2});
+  EXPECT_THAT(textOf(only(contract)), HasSubstr("3 outputs on every path seen; r->head on 1"));
+  EXPECT_THAT(textOf(only(contract), Detail::Complete), HasSubstr("return, r->a and r->b on"));
+}
+
 TEST(Show, BreaksALongGuardAtItsWeakestOperator) {
   const Contract contract{
       .invariants = {invariantOf("when buffer->content != NULL && (buffer->offset < buffer->length "
