@@ -21,7 +21,6 @@ const std::vector<CommandEntry>& commands();
 // Gather.
 CommandPtr makeLearn();
 CommandPtr makeImport();
-CommandPtr makeLocalize();
 CommandPtr makeMerge();
 CommandPtr makeHarness();
 CommandPtr makeRefine();
@@ -37,6 +36,7 @@ CommandPtr makeReport();
 CommandPtr makeSave();
 CommandPtr makeCheck();
 CommandPtr makeDiff();
+CommandPtr makeLocalize();
 CommandPtr makeAnnotate();
 
 // Notice faults of the hardware.

@@ -2,8 +2,10 @@
 #include "base/text.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "cli/run_options.h"
 #include "driver/own_flags.h"
 
+#include <algorithm>
 #include <map>
 
 namespace tacit::cli {
@@ -22,11 +24,34 @@ struct ManualSection {
 Terms compilerFlags() {
   Terms flags;
   for (const driver::OwnFlag& flag : driver::kOwnFlags)
-    if (!flag.help.empty())
-      flags.emplace_back(std::string(flag.name) + (flag.value.empty() ? "" : "=") +
-                             std::string(flag.value),
-                         flag.help);
+    flags.emplace_back(std::string(flag.name) + (flag.value.empty() ? "" : "=") +
+                           std::string(flag.value),
+                       flag.help);
   return flags;
+}
+
+Terms termsOf(const Options& options) {
+  Terms terms;
+  for (const Option& option : options) terms.emplace_back(headingOf(option), descriptionOf(option));
+  return terms;
+}
+
+Terms runTerms() {
+  RunOptions runs;
+  return termsOf(runs.addTo({}));
+}
+
+/// The options of runs stand once, in a section of their own.
+ManualSection sectionOf(const CommandEntry& entry) {
+  const CommandPtr command = entry.make();
+  const Options options = command->options();
+  Terms terms = termsOf(options);
+  if (std::ranges::count(options, "--each", &Option::names) != 0) {
+    for (const auto& shared : runTerms()) std::erase(terms, shared);
+    terms.emplace_back("RUNS", "The options in the section Runs");
+  }
+  return {"tacit " + std::string(entry.name), std::string(entry.summary) + '.',
+          usageOf(entry, options), terms, std::string(entry.examples)};
 }
 
 std::vector<ManualSection> manualSections() {
@@ -44,16 +69,12 @@ std::vector<ManualSection> manualSections() {
        .terms = compilerFlags(),
        .examples = "cmake -B build -DCMAKE_C_COMPILER=tacit-cc -DCMAKE_CXX_COMPILER=tacit-c++\n"
                    "./configure CC=tacit-cc CXX=tacit-c++\n"
-                   "CC=tacit-cc CXX=tacit-c++ meson setup build"}};
-  for (const CommandEntry& entry : commands()) {
-    const CommandPtr command = entry.make();
-    const Options options = command->options();
-    Terms terms;
-    for (const Option& option : options)
-      terms.emplace_back(headingOf(option), descriptionOf(option));
-    sections.push_back({"tacit " + std::string(entry.name), std::string(entry.summary) + '.',
-                        usageOf(entry, options), terms, std::string(entry.examples)});
-  }
+                   "CC=tacit-cc CXX=tacit-c++ meson setup build"},
+      {.title = "Runs",
+       .text = "A command that starts runs takes one of --each, --ctest and a command after two "
+               "dashes. A run passes if its status is 0, unless an option says otherwise.",
+       .terms = runTerms()}};
+  for (const CommandEntry& entry : commands()) sections.push_back(sectionOf(entry));
   sections.push_back({.title = "Exit status",
                       .text = std::string(kExitStatus) +
                               " With one command to run, learn gives that command's status. After "
@@ -116,7 +137,8 @@ std::string asMarkdown(std::span<const ManualSection> sections) {
                      "of commands, as does `man tacit`.\n";
   for (const ManualSection& section : sections) {
     page += "\n## " + section.title + "\n\n" + prose(section.text) + '\n';
-    if (!section.usage.empty()) page += "\n```text\n" + section.usage + "\n```\n";
+    for (const std::string_view usage : splitLines(section.usage))
+      page.append("Usage: `").append(usage) += "`\n";
     if (!section.terms.empty()) page += "\n| Name | Meaning |\n|---|---|\n";
     for (const auto& [term, meaning] : section.terms)
       page += "| `" + withEscapes(term, {{'|', "\\|"}}) + "` | " + prose(meaning) + " |\n";

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/kept_results.h"
 #include "cli/output.h"
+#include "cli/progress_line.h"
 #include "model/syntax.h"
 #include "refine/refiner.h"
 #include "refine/test_file.h"
@@ -13,7 +14,6 @@
 #include <filesystem>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 namespace tacit::cli {
 namespace {
@@ -33,7 +33,7 @@ void catchInterruptions() {
 
 /// On a terminal, one line that the next replaces.
 void showStep(const std::string& step) {
-  if (::isatty(STDERR_FILENO) != 0) std::fputs(("\r\033[K" + harmless(step)).c_str(), stderr);
+  if (canRedrawErrorStream()) std::fputs((kEraseLine + harmless(step)).c_str(), stderr);
 }
 
 void sayRound(const refine::Round& round) {

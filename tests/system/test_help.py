@@ -32,10 +32,12 @@ class Help(SystemTest):
         self.assertEqual(rendered.stderr, "")
         self.assertIn("--tacit-only=GLOB", rendered.stdout)
         self.assertGreater(len(self.commands()), 10)
+        sections = dict(re.findall(r"(?ms)^(\S[^\n]*)\n(.*?)^(?=\S)", rendered.stdout))
         for command in self.commands():
             options, examples = self.call("tacit", command, "--help").stdout.split("Examples:")
             self.assertIn(f"tacit {command}", examples)
-            section = re.search(rf"(?ms)^TACIT {command.upper()}\n.*?^(?=\S)", rendered.stdout)[0]
+            section = sections[f"TACIT {command.upper()}"]
+            section += sections["RUNS"] if "RUNS" in section.split() else ""
             for option in set(re.findall(r"--[a-z-]+", options)) - {"--profile"}:
                 self.assertIn(option, section)
 
