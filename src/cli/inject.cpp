@@ -7,6 +7,7 @@
 #include "inject/campaign.h"
 #include "inject/selection.h"
 #include "report/injection.h"
+#include "spec/hardening.h"
 #include "spec/text.h"
 
 namespace tacit::cli {
@@ -32,6 +33,7 @@ public:
          {"--budget", &budget_, "FACTOR",
           "Choose the best detectors for this overhead, such as 1.3"},
          {"--select", &selectPath_, "FILE", "Write those that --budget chose as a spec"},
+         {"--plain", &plain_, "", "Measure --tacit-enforce alone, without --tacit-harden"},
          {"--fresh", &fresh_, "", "Run again the faults that an earlier campaign finished"},
          {"--all", &all_, "", "List every function and detector, and in JSON every fault"}}));
   }
@@ -39,16 +41,19 @@ public:
   int run() override {
     checkArguments();
     std::error_code ignored;
-    const inject::SpecFile file{
-        .text = readFile(specPath_),
-        .path = std::filesystem::is_regular_file(specPath_, ignored) ? specPath_ : ""};
+    inject::SpecFile file{.text = readFile(specPath_),
+                          .path = std::filesystem::is_regular_file(specPath_, ignored) ? specPath_
+                                                                                       : ""};
     spec::Spec saved = spec::parseSpec(file.text, specPath_);
+    // A spec that has lines against flipped bits says for itself what to check.
+    file.hardens = !plain_ && !saved.hardening.redundant && saved.hardening.steady.empty() &&
+                   !spec::functionsOf(saved).empty();
     // They are never compiled in.
     for (spec::Entry& entry : saved.entries)
       std::erase_if(entry.lines, [](const spec::Line& line) { return line.isDetail; });
     return setup_.run(profileFolder, "the same command goes on from there", [&](inject::Rig& rig) {
       inject::Campaign campaign(rig, file, saved, seed_);
-      replay_ != kNotGiven ? replay(campaign) : measure(campaign, saved);
+      replay_ != kNotGiven ? replay(campaign) : measure(campaign);
       return kSuccess;
     });
   }
@@ -81,7 +86,7 @@ private:
                                                          output_.style()));
   }
 
-  void measure(inject::Campaign& campaign, const spec::Spec& saved) const {
+  void measure(inject::Campaign& campaign) const {
     inject::Result result = campaign.run(faults_, fresh_, [&](std::size_t done) {
       say("resuming: " + withCommas(done) + " of " + counted(faults_, "fault") + " already done");
     });
@@ -89,7 +94,7 @@ private:
     keepResult(profileFolder, "inject", report::injectionAsJson(result, /*all=*/false));
     output_.write(output_.isJson() ? report::injectionAsJson(result, all_)
                                    : report::injectionAsText(result, all_, output_.style()));
-    if (!selectPath_.empty()) writeSelection(result, saved);
+    if (!selectPath_.empty()) writeSelection(result, campaign.spec());
     say("injected " + counted(faults_, "fault") + " into " + counted(result.runs.size(), "run") +
         " with seed " + std::to_string(seed_));
   }
@@ -113,6 +118,7 @@ private:
   std::uint64_t replay_ = kNotGiven;
   std::optional<double> budget_;
   std::string selectPath_;
+  bool plain_ = false;
   bool fresh_ = false;
   bool all_ = false;
 };

@@ -21,6 +21,7 @@ inline constexpr auto kOwnFlags = std::to_array<OwnFlag>({
     {"--tacit-spec", "SPEC", "Also record each value that the spec names"},
     {"--tacit-enforce", "SPEC", "Compile the spec's checks in, to run without tacit"},
     {"--tacit-checks", "all|functions|loops", "Which of the spec's checks to compile in"},
+    {"--tacit-harden", "", "Also check the variables of the spec's functions for flipped bits"},
     {"--tacit-left-out", "FILE", "List in FILE the lines that could not be compiled in"},
     {"--tacit-inject", "", "Add fault-injection sites, for tacit inject"},
 });

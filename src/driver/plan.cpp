@@ -1,5 +1,7 @@
 #include "driver/plan.h"
 
+#include "base/error.h"
+
 #include "wire/pass_options.h"
 
 #include <algorithm>
@@ -81,6 +83,8 @@ void addRuntime(Additions& ours, const Invocation& call) {
 Plan planCompilation(const Invocation& call, const Toolchain& toolchain) {
   Plan plan{.command = {toolchain.compiler}};
   plan.command.insert(plan.command.end(), call.forwarded.begin(), call.forwarded.end());
+  if (std::ranges::count(call.passOptions, "harden") != 0 && optionValue(call, "enforce=").empty())
+    throw Error("--tacit-harden guards the functions of a spec; add --tacit-enforce=SPEC");
   // Preprocessing alone needs <tacit/enforce.h> too.
   if (!optionValue(call, "enforce=").empty())
     plan.command.insert(plan.command.begin() + 1,

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <fmt/core.h>
 #include <numeric>
+#include <utility>
 
 namespace tacit::inject {
 namespace {
@@ -13,6 +14,11 @@ namespace {
 std::string lastLineOf(std::string_view output) {
   const std::vector<std::string_view> lines = splitLines(trimmed(output));
   return lines.empty() ? "" : " after '" + std::string(lines.back().substr(0, 200)) + "'";
+}
+
+std::string noteOnStranger(const std::string& name) {
+  return (name.empty() ? "code that was compiled without the checks" : name) +
+         " may write memory unseen, so once it has run, what it could reach is not checked";
 }
 
 } // namespace
@@ -37,7 +43,7 @@ void Baseline::survey() {
   rig_.forEach("runs surveyed", trials_.size(), [&](Station& station, std::size_t run) {
     const Trial& trial = trials_[run] = rig_.perform(station, run, {.overlay = surveyor_.path});
     const std::string& name = rig_.runs()[run].name;
-    if (trial.strangers != 0)
+    if (trial.misfits != 0)
       throw Error("'" + name + "' runs code from another version of tacit-cc; build it again");
     if (trial.timedOut || trial.signal() != 0)
       throw Error("even without a fault, '" + name + "' is " + trial.ending() +
@@ -120,7 +126,10 @@ std::vector<std::vector<Firing>> Baseline::firingsUnder(const Overlay& overlay,
   rig_.forEach("runs checked", runs.size(), [&](Station& station, std::size_t index) {
     Trial trial = repeat(station, runs[index], overlay);
     firings[index] = std::move(trial.firings);
-    if (trial.counts != trials_[runs[index]].counts && !stepsVary_.exchange(true))
+    const std::scoped_lock lock(notesMutex_);
+    if (trial.stranger && !std::exchange(metStranger_, true))
+      notes_.push_back(noteOnStranger(*trial.stranger));
+    if (trial.counts != trials_[runs[index]].counts && !std::exchange(stepsVary_, true))
       notes_.push_back("'" + rig_.runs()[runs[index]].name +
                        "' does not take the same steps each "
                        "time, so a fault may not strike alike in its two runs, or when replayed");

@@ -39,7 +39,9 @@ private:
   model::SiteMap sites_;
   std::vector<Trial> trials_;
   std::vector<std::string> notes_;
-  std::atomic<bool> stepsVary_ = false;
+  std::mutex notesMutex_;
+  bool stepsVary_ = false;
+  bool metStranger_ = false;
 };
 
 } // namespace tacit::inject

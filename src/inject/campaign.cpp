@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "inject/harden.h"
 #include "inject/journal.h"
 #include "inject/statistics.h"
 
@@ -23,12 +24,14 @@ void noteLeftOut(Result& result) {
 
 } // namespace
 
-Campaign::Campaign(Rig& rig, const SpecFile& file, const spec::Spec& spec, std::uint64_t seed)
-    : rig_(rig), file_(file), spec_(spec), overlays_(rig), baseline_(rig, overlays_),
+Campaign::Campaign(Rig& rig, const SpecFile& file, spec::Spec spec, std::uint64_t seed)
+    : rig_(rig), file_(file), spec_(std::move(spec)), overlays_(rig), baseline_(rig, overlays_),
       injector_(rig, baseline_, prepareChecks(seed), result_) {}
 
 Overlay Campaign::prepareChecks(std::uint64_t seed) {
+  if (file_.hardens) spec_.hardening = impliedHardening(spec_, baseline_.sites());
   result_ = {.specPath = spec_.path,
+             .hardens = file_.hardens,
              .seed = seed,
              .sites = baseline_.sites(),
              .detectors = detectorsOf(spec_)};
@@ -39,27 +42,25 @@ Overlay Campaign::prepareChecks(std::uint64_t seed) {
 }
 
 /// In an overlay any variable may change at any site, so there the optimiser could prove nothing.
-void Campaign::compareWithProduction(Result& result) {
-  if (spec_.hardening.redundant || spec_.entries.empty()) return;
+void Campaign::findProvedChecks(Result& result) {
+  if ((spec_.hardening.redundant && !file_.hardens) || spec_.entries.empty()) return;
   const auto kept = overlays_.optimisedChecks(file_);
   if (!kept) return;
-  std::size_t proved = 0;
+  std::size_t applied = 0;
   for (Detector& detector : result.detectors) {
-    detector.isProvedAway = detector.pathCoverage && !kept->contains(detector.id);
-    proved += detector.isProvedAway ? 1 : 0;
+    detector.isProvedAway =
+        detector.steadyName.empty() && detector.leftOut.empty() && !kept->contains(detector.id);
+    applied += detector.isProvedAway && detector.pathCoverage ? 1 : 0;
   }
-  if (proved == 0) return;
-  Rate lost;
-  for (const Fault& fault : result.faults)
-    if (fault.isHarmful() && !fault.detections.empty())
-      lost.add(std::ranges::all_of(fault.detections, [&](const Detection& detection) {
-        return result.detectors[detection.detector].isProvedAway;
-      }));
-  result.notes.push_back(fmt::format(
-      "an optimised build with --tacit-enforce would drop {} that the compiler can prove, and with "
-      "them at least {} of the {} here; a line 'redundant' in the spec keeps them, and 'tacit "
-      "harden' adds it",
-      counted(proved, "check"), withCommas(lost.hits), counted(lost.trials, "detection")));
+  if (file_.hardens) return;
+  for (Fault& fault : result.faults)
+    std::erase_if(fault.detections, [&](const Detection& detection) {
+      return result.detectors[detection.detector].isProvedAway;
+    });
+  if (applied != 0)
+    result.notes.push_back("an optimised build drops " + counted(applied, "check") +
+                           " that the compiler can prove, so those detect nothing here; "
+                           "--tacit-harden or a line 'redundant' in the spec keeps them");
 }
 
 Result Campaign::run(std::uint64_t faults, bool fresh,
@@ -89,12 +90,8 @@ Result Campaign::run(std::uint64_t faults, bool fresh,
                            [](const Detector& each) { return each.pathCoverage.has_value(); }))
     result.notes.push_back("no line of " + result.specPath + " applies to the code that ran");
   noteLeftOut(result);
-  compareWithProduction(result);
+  findProvedChecks(result);
   summarise(result);
-  const Rate& silent = result.outcomes[0].detected;
-  if (spec_.hardening.steady.empty() && silent.hits < silent.trials)
-    result.notes.emplace_back("no contract covers a value at rest, where most faults strike; "
-                              "'tacit harden' adds lines that do");
   return result;
 }
 
@@ -103,6 +100,12 @@ Experiment Campaign::replay(std::uint64_t number) {
   rig_.forEach("faults", 1, [&](Station& station, std::size_t) {
     experiment = injector_.inject(station, number);
   });
+  if (!file_.hardens) {
+    Result result = result_;
+    result.faults = {experiment.fault};
+    findProvedChecks(result);
+    experiment.fault = result.faults.front();
+  }
   return experiment;
 }
 

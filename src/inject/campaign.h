@@ -9,7 +9,7 @@ namespace tacit::inject {
 /// `Error` for bad input and `Interrupted` after a signal.
 class Campaign {
 public:
-  Campaign(Rig& rig, const SpecFile& file, const spec::Spec& spec, std::uint64_t seed);
+  Campaign(Rig& rig, const SpecFile& file, spec::Spec spec, std::uint64_t seed);
 
   /// Takes up the faults that an earlier call with the same program, spec, runs and seed finished,
   /// unless `fresh`. `resumed` is told how many there are, if any.
@@ -19,14 +19,16 @@ public:
   Experiment replay(std::uint64_t number);
   /// Has no faults.
   const Result& setting() const { return result_; }
+  /// With the lines that `--tacit-harden` stands for, if the file is compiled with that.
+  const spec::Spec& spec() const { return spec_; }
 
 private:
   Overlay prepareChecks(std::uint64_t seed);
-  void compareWithProduction(Result& result);
+  void findProvedChecks(Result& result);
 
   Rig& rig_;
   const SpecFile& file_;
-  const spec::Spec& spec_;
+  spec::Spec spec_;
   Overlays overlays_;
   Baseline baseline_;
   Result result_;

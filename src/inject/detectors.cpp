@@ -103,6 +103,9 @@ void measureClaims(const spec::Spec& spec, Baseline& baseline, Overlays& overlay
       Detector& detector = result.detectors[index.at(spec::idOf(entry, line))];
       const double reached = counts[spec::idOf(entry, counterOf(line, {}))];
       const double applied = counts[spec::idOf(entry, counterOf(line, line.when))];
+      // A namesake in another file does not fit the entry, but its own function does.
+      if (reached != 0 && detector.leftOut.find("signature") != std::string::npos)
+        detector.leftOut.clear();
       if (reached == 0 || !detector.leftOut.empty()) continue;
       detector.pathCoverage = std::min(applied / reached, 1.0);
       detector.cost =

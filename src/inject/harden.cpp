@@ -9,6 +9,15 @@
 namespace tacit::inject {
 namespace {
 
+using NamesByOwner = std::map<std::string, std::set<std::string>>;
+
+std::vector<spec::Steady> steadyLinesOf(const NamesByOwner& names) {
+  std::vector<spec::Steady> lines;
+  for (const auto& [owner, own] : names)
+    lines.push_back({.function = owner, .names = {own.begin(), own.end()}});
+  return lines;
+}
+
 /// Nothing but the program writes a local whose address is never taken, so it needs no evidence.
 /// Memory does: a function that never ran may read what a library has written.
 std::vector<spec::Steady> candidatesOf(const Baseline& baseline,
@@ -18,7 +27,7 @@ std::vector<spec::Steady> candidatesOf(const Baseline& baseline,
   for (const Trial& trial : baseline.trials())
     for (const auto& [site, count] : trial.counts)
       ran.insert(map.functions[map.sites[site].function].name);
-  std::map<std::string, std::set<std::string>> names;
+  NamesByOwner names;
   for (const model::SiteMap::Function& function : map.functions) {
     for (const std::string& listed : function.steadyNames) {
       const auto [owner, name] = steadyNameOf(function.name, listed);
@@ -26,12 +35,11 @@ std::vector<spec::Steady> candidatesOf(const Baseline& baseline,
       if (isLocal || ran.contains(function.name)) names[owner].insert(name);
     }
   }
-  std::vector<spec::Steady> lines;
-  for (const auto& [function, own] : names) {
-    lines.push_back({.function = function, .names = {own.begin(), own.end()}});
-    const auto old = std::ranges::find(earlier, function, &spec::Steady::function);
-    if (old != earlier.end()) lines.back().comments = old->comments;
-  }
+  std::vector<spec::Steady> lines = steadyLinesOf(names);
+  for (spec::Steady& line : lines)
+    if (const auto old = std::ranges::find(earlier, line.function, &spec::Steady::function);
+        old != earlier.end())
+      line.comments = old->comments;
   return lines;
 }
 
@@ -56,6 +64,19 @@ void dropBroken(Hardened& hardened, const std::set<std::string>& broken) {
 }
 
 } // namespace
+
+spec::Hardening impliedHardening(const spec::Spec& spec, const model::SiteMap& map) {
+  const std::set<std::string> guarded = spec::functionsOf(spec);
+  NamesByOwner names;
+  for (const model::SiteMap::Function& function : map.functions) {
+    if (!guarded.contains(function.name)) continue;
+    for (const std::string& listed : function.impliedNames) {
+      const auto [owner, name] = steadyNameOf(function.name, listed);
+      names[owner].insert(name);
+    }
+  }
+  return {.redundant = true, .steady = steadyLinesOf(names)};
+}
 
 Hardened harden(Rig& rig, spec::Spec spec, std::uint64_t leastRuns) {
   Overlays overlays(rig);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inject/rig.h"
+#include "model/site_map.h"
 #include "spec/spec.h"
 
 namespace tacit::inject {
@@ -15,6 +16,9 @@ struct Hardened {
   /// Broken too, but a person wrote them. They are kept.
   std::vector<spec::Source> brokenByHand;
 };
+
+/// What `--tacit-harden` adds to the spec in that program, as lines.
+spec::Hardening impliedHardening(const spec::Spec& spec, const model::SiteMap& map);
 
 /// Gives `spec` a `redundant` line and new `steady` lines, less whatever fires without a fault.
 /// A learned line stays only if it applies in about `leastRuns` of the runs.

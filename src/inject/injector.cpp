@@ -56,7 +56,11 @@ std::uint64_t Injector::key() const {
     all.text(rig_.runs()[run].name);
     all.number(stableHash(trial.output));
     all.integer(trial.status);
-    for (const auto& [site, count] : trial.counts) all.number(mixHash(site, count));
+    all.number(trial.counts.size());
+    for (const auto& [site, count] : trial.counts) {
+      all.number(site);
+      all.number(count);
+    }
   }
   return stableHash(all.bytes());
 }

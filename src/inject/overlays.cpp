@@ -114,7 +114,8 @@ std::string Overlays::remarksOf(const SpecFile* spec) const {
 }
 
 Overlay Overlays::build(const SpecFile* spec) {
-  const std::uint64_t key = spec != nullptr ? keyOf("checked", *spec) : keyOf("unchecked", {});
+  const std::uint64_t key = spec == nullptr ? keyOf("unchecked", {})
+                                            : keyOf(spec->hardens ? "hardened" : "checked", *spec);
   const std::string library = cached(key, ".so");
   const std::string remarks = cached(key, ".remarks");
   if (!fs::exists(library) || !fs::exists(remarks)) {
@@ -126,6 +127,7 @@ Overlay Overlays::build(const SpecFile* spec) {
       if (spec != nullptr)
         arguments.insert(arguments.end(),
                          {enforce, "--tacit-left-out=" + module.stem + ".left-out"});
+      if (spec != nullptr && spec->hardens) arguments.emplace_back("--tacit-harden");
       return arguments;
     });
     const std::string linked = rig_.folder() / "linked.so";

@@ -20,6 +20,8 @@ struct Overlay {
 struct SpecFile {
   std::string text;
   std::string path;
+  /// Whether it is compiled with `--tacit-harden`.
+  bool hardens = false;
 };
 
 class Overlays {

@@ -84,7 +84,7 @@ struct Detector {
 
   /// Why `--tacit-enforce` leaves it out somewhere, if it does.
   std::string leftOut;
-  /// Whether the optimiser would prove it and drop its check, for want of a `redundant` line.
+  /// Whether the optimiser proves it and drops its check, in a build with `--tacit-enforce` alone.
   bool isProvedAway = false;
   /// The share of its point's executions on which its guard holds. Nothing if none was seen.
   std::optional<double> pathCoverage;
@@ -124,8 +124,16 @@ struct Selection {
   Rate kept;
 };
 
+/// What `--tacit-enforce` alone makes of the same faults.
+struct PlainBuild {
+  Tallies outcomes;
+  double overhead = 1;
+};
+
 struct Result {
   std::string specPath;
+  /// Whether the detectors are those of a build that has `--tacit-harden` too.
+  bool hardens = false;
   std::uint64_t seed = 0;
   std::vector<std::string> runs;
   model::SiteMap sites;
@@ -134,6 +142,8 @@ struct Result {
   std::vector<Fault> faults;
 
   Tallies outcomes;
+  /// If it `hardens`.
+  std::optional<PlainBuild> plain;
   /// Of the fault-free runs.
   Rate falseAlarms;
   /// What keeping the shadow of memory costs, as a share of the program's work.

@@ -107,7 +107,7 @@ std::vector<std::string> Station::environmentFor(const collect::Run& run,
 /// A faulty run may have written anything there.
 void Station::readControl(Trial& trial, const Order& order) const {
   trial.adopted = control_->adopted;
-  trial.strangers = control_->strangers;
+  trial.misfits = control_->misfits;
   trial.unfinished = control_->unfinished;
   trial.steps = control_->steps;
   trial.struckAt = control_->struckAt;
@@ -120,6 +120,9 @@ void Station::readControl(Trial& trial, const Order& order) const {
         {std::string(firing.id.data(), strnlen(firing.id.data(), firing.id.size())),
          firing.firstStep, firing.count});
   if (order.mode != Mode::Census) return;
+  if (control_->metStranger != 0)
+    trial.stranger.emplace(control_->stranger.data(),
+                           strnlen(control_->stranger.data(), control_->stranger.size()));
   for (std::uint32_t site = 0; site < sites_; ++site)
     if (const std::uint64_t count = countsOf(*control_)[site].exchange(0); count != 0)
       trial.counts.emplace_back(site, count);

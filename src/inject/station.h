@@ -46,7 +46,9 @@ struct Trial {
   double seconds = 0;
 
   std::uint32_t adopted = 0;
-  std::uint32_t strangers = 0;
+  std::uint32_t misfits = 0;
+  /// A function that ran and keeps no shadow. Empty if its name is not known.
+  std::optional<std::string> stranger;
   std::int32_t unfinished = 0;
   std::uint64_t steps = 0;
   std::uint64_t struckAt = 0;

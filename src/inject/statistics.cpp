@@ -43,6 +43,22 @@ void tallyOutcomes(Result& result) {
   });
 }
 
+PlainBuild plainBuildOf(const Result& result) {
+  const auto isKept = [&](std::uint32_t index) {
+    return result.detectors[index].steadyName.empty() && !result.detectors[index].isProvedAway;
+  };
+  std::vector<Fault> faults = result.faults;
+  std::vector<const Fault*> all;
+  for (Fault& fault : faults) {
+    std::erase_if(fault.detections, [&](const Detection& each) { return !isKept(each.detector); });
+    all.push_back(&fault);
+  }
+  PlainBuild plain{talliesOf(all)};
+  for (std::uint32_t index = 0; index < result.detectors.size(); ++index)
+    if (isKept(index)) plain.overhead += result.detectors[index].cost;
+  return plain;
+}
+
 /// The last variable or field in `rows[3]->cells[2]`.
 std::string_view lastNameOf(std::string_view victim) {
   victim.remove_prefix(victim.find_last_of(".>") + 1);
@@ -150,8 +166,10 @@ void summarise(Result& result) {
   tallyOutcomes(result);
   rateDetectors(result);
   relateCoverage(result);
-  std::vector<std::uint32_t> all(result.detectors.size());
-  std::iota(all.begin(), all.end(), 0);
+  if (result.hardens) result.plain = plainBuildOf(result);
+  std::vector<std::uint32_t> all;
+  for (std::uint32_t index = 0; index < result.detectors.size(); ++index)
+    if (result.hardens || !result.detectors[index].isProvedAway) all.push_back(index);
   result.overhead = overheadOf(result, all);
 }
 

@@ -4,6 +4,7 @@
 #include "instrument/fault_costs.h"
 #include "instrument/heap_calls.h"
 #include "instrument/prepare.h"
+#include "instrument/steady_plan.h"
 
 namespace tacit::instrument {
 namespace {
@@ -118,6 +119,8 @@ void FaultSites::planFunction(Function& function, ModuleFacts& facts) {
     sites_.push_back({lines, firstVariable, static_cast<std::uint32_t>(planned.variables.size())});
     planned.places.emplace_back(place);
   }
+  for (const std::string& name : impliedNamesIn(function, variables, steadyGlobals_))
+    if (llvm::is_contained(described.steadyNames, name)) described.impliedNames.push_back(name);
 }
 
 void FaultSites::addFrame(const Planned& planned, llvm::GlobalVariable& unit) {

@@ -6,6 +6,7 @@
 #include "instrument/steady_globals.h"
 #include "instrument/steady_memory.h"
 #include "instrument/steady_plan.h"
+#include "instrument/steady_strangers.h"
 #include "spec/hardening.h"
 #include "spec/match.h"
 #include "wire/enforce.h"
@@ -62,10 +63,17 @@ void keepChecks(Function& function) {
   }
 }
 
+/// Where one name is said to be steady.
+struct SteadyLine {
+  std::string function;
+  /// Zero if it is `--tacit-harden` that says so.
+  std::uint32_t number = 0;
+};
+
 /// The checks of one function's `steady` lines.
 class SteadyChecks {
 public:
-  using Lines = std::map<std::string, const spec::Steady*>;
+  using Lines = std::map<std::string, SteadyLine>;
 
   SteadyChecks(Function& function, const spec::Spec& spec, const Lines& lines, ModuleFacts& facts,
                Runtime& runtime)
@@ -96,7 +104,7 @@ Value* SteadyChecks::recordFor(const std::string& name) {
   if (line == lines_.end()) return nullptr;
   Value*& record = records_[name];
   if (record != nullptr) return record;
-  const spec::Steady& steady = *line->second;
+  const SteadyLine& steady = line->second;
   const std::string written =
       name.starts_with(spec::kGlobalMark) ? name.substr(spec::kGlobalMark.size()) : name;
   const llvm::DISubprogram& source = *function_.getSubprogram();
@@ -106,7 +114,9 @@ Value* SteadyChecks::recordFor(const std::string& name) {
        {facts_.names.nameOf(source), pathOf(source.getFile()),
         spec::steadyText({.function = steady.function, .names = {written}}),
         spec::steadyId(steady.function, written),
-        llvm::sys::path::filename(spec_.path).str() + ':' + std::to_string(steady.source.line)})
+        steady.number == 0
+            ? "--tacit-harden"
+            : llvm::sys::path::filename(spec_.path).str() + ':' + std::to_string(steady.number)})
     bytes += harmless(part) + '\0';
   llvm::Constant* contents = llvm::ConstantDataArray::getString(function_.getContext(), bytes);
   auto* global =
@@ -169,7 +179,8 @@ void SteadyChecks::add(bool keepsShadow, const SteadyGlobals& globals) {
   addForGlobals(globals);
   std::optional<ShadowKeeper> shadow;
   if (keepsShadow)
-    shadow.emplace(runtime_, function_, variables_, recordFor(std::string(spec::kAllMemory)));
+    shadow.emplace(runtime_, function_, variables_, facts_,
+                   recordFor(std::string(spec::kAllMemory)));
   for (const SteadyStep& step : steps) {
     if (step.local != nullptr) addForLocal(step);
     if (!shadow) continue;
@@ -181,42 +192,61 @@ void SteadyChecks::add(bool keepsShadow, const SteadyGlobals& globals) {
   function_.removeFnAttr(llvm::Attribute::WillReturn);
 }
 
-/// Such a function runs before any constructor, and so before there is a shadow.
-bool resolvesSymbol(const Function& function) {
-  return llvm::any_of(function.users(), llvm::IsaPred<llvm::GlobalIFunc>);
-}
-
 bool checksMemory(const spec::Spec& spec) {
   return llvm::any_of(spec.hardening.steady, [](const spec::Steady& steady) {
     return llvm::is_contained(steady.names, spec::kAllMemory);
   });
 }
 
+/// By function. Those of globals stand under `spec::kEveryFunction`, with their mark.
+using SteadyLines = std::map<std::string, SteadyChecks::Lines>;
+
+SteadyLines writtenSteadyLines(const spec::Spec& spec) {
+  SteadyLines lines;
+  for (const spec::Steady& steady : spec.hardening.steady) {
+    const std::string mark(steady.function == spec::kEveryFunction ? spec::kGlobalMark : "");
+    for (const std::string& name : steady.names)
+      lines[spec::currentName(spec, steady.function)].emplace(
+          mark + name, SteadyLine{steady.function, steady.source.line});
+  }
+  return lines;
+}
+
+void addImpliedLines(SteadyLines& lines, Function& function, const std::set<std::string>& guarded,
+                     const SteadyGlobals& globals, ModuleFacts& facts) {
+  const std::string own = facts.names.nameOf(*function.getSubprogram());
+  if (!guarded.contains(own)) return;
+  for (const std::string& name :
+       impliedNamesIn(function, Variables(function, facts.types), globals)) {
+    const std::string owner(name.starts_with(spec::kGlobalMark) ? spec::kEveryFunction : own);
+    lines[owner].emplace(name, SteadyLine{owner});
+  }
+}
+
 } // namespace
 
 void harden(llvm::Module& module, const spec::Spec& spec, ModuleFacts& facts, Runtime& runtime) {
-  if (!spec.hardening.redundant && spec.hardening.steady.empty()) return;
-  std::map<std::string, SteadyChecks::Lines> byFunction;
-  SteadyChecks::Lines ofGlobals;
-  for (const spec::Steady& steady : spec.hardening.steady) {
-    for (const std::string& name : steady.names) {
-      if (steady.function == spec::kEveryFunction)
-        ofGlobals.emplace(std::string(spec::kGlobalMark) + name, &steady);
-      else
-        byFunction[spec::currentName(spec, steady.function)].emplace(name, &steady);
-    }
-  }
+  const bool isRedundant = spec.hardening.redundant || facts.options.hardens;
+  if (!isRedundant && spec.hardening.steady.empty()) return;
+  std::vector<Function*> functions;
+  for (Function& function : module)
+    if (canKeepShadow(function)) functions.push_back(&function);
+  SteadyLines all = writtenSteadyLines(spec);
   SteadyGlobals globals = steadyGlobalsOf(module);
+  const auto guarded = facts.options.hardens ? spec::functionsOf(spec) : std::set<std::string>();
+  for (Function* function : functions)
+    if (isWanted(*function, facts)) addImpliedLines(all, *function, guarded, globals, facts);
+  const SteadyChecks::Lines ofGlobals = all[std::string(spec::kEveryFunction)];
   globals.remove_if([&](const auto& global) {
     return !ofGlobals.contains(std::string(spec::kGlobalMark) + global.second);
   });
-  const bool keepsShadow = checksMemory(spec);
-  for (Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
-    if (function->isDeclaration() || resolvesSymbol(*function) || obstacleIn(*function)) continue;
+  const bool keepsShadow = checksMemory(spec) || !guarded.empty();
+  if (keepsShadow) shadowBaseOf(module);
+  for (Function* function : functions) {
     SteadyChecks::Lines lines;
     if (isWanted(*function, facts)) {
-      if (spec.hardening.redundant) keepChecks(*function);
-      lines = byFunction[facts.names.nameOf(*function->getSubprogram())];
+      if (isRedundant) keepChecks(*function);
+      lines = all[facts.names.nameOf(*function->getSubprogram())];
     }
     if (lines.empty() && globals.empty() && !keepsShadow) continue;
     lines.insert(ofGlobals.begin(), ofGlobals.end());
@@ -224,15 +254,14 @@ void harden(llvm::Module& module, const spec::Spec& spec, ModuleFacts& facts, Ru
   }
 }
 
-void startHardening(ProbeBuilder& builder, const spec::Spec& spec, Runtime& runtime) {
+void startHardening(ProbeBuilder& builder, const spec::Spec& /*spec*/, Runtime& runtime) {
   // A larger one that starts empty is a buffer, which may never be touched.
   constexpr std::uint64_t kLargestEmptyGlobal = 4096;
-  if (spec.hardening.steady.empty()) return;
-  for (llvm::GlobalVariable& global : builder.GetInsertBlock()->getModule()->globals())
-    startCopyOf(builder, global);
-  if (!checksMemory(spec)) return;
-  runtime.call(builder, "start_shadowing", {});
-  for (llvm::GlobalVariable& global : builder.GetInsertBlock()->getModule()->globals()) {
+  llvm::Module& module = *builder.GetInsertBlock()->getModule();
+  for (llvm::GlobalVariable& global : module.globals()) startCopyOf(builder, global);
+  if (module.getNamedGlobal(kShadowBase) == nullptr) return;
+  startShadowing(builder, runtime);
+  for (llvm::GlobalVariable& global : module.globals()) {
     if (global.isDeclarationForLinker() || global.isConstant() || global.isThreadLocal() ||
         global.hasComdat() || global.getAddressSpace() != 0 || declarationOf(global) == nullptr)
       continue;

@@ -35,7 +35,7 @@ HeapCall directHeapCall(ProbeBuilder& builder, CallBase& call, StringRef name, S
   if (name == "reallocarray" && outline == "ppnn")
     return {.freed = argument(0), .bytes = builder.CreateMul(argument(1), argument(2))};
   if ((name.starts_with("_Znw") || name.starts_with("_Zna")) && !name.ends_with("Pv"))
-    return {.bytes = argument(0)};
+    return {.isMalloced = false, .bytes = argument(0)};
   return {.givesString = (name == "strdup" || name == "strndup") && outline.starts_with("pp")};
 }
 
@@ -46,7 +46,7 @@ HeapCall heapCallOf(CallBase& call) {
   ProbeBuilder builder(&call);
   if (const Function* callee = calleeOf(call)) {
     if (callee->getName().starts_with("_Zd") && isDeallocator(*callee))
-      return {.freed = call.getArgOperand(0), .freesMalloced = false};
+      return {.freed = call.getArgOperand(0), .isMalloced = false};
     return callee->hasName() ? directHeapCall(builder, call, callee->getName(), outline)
                              : HeapCall{};
   }

@@ -9,8 +9,8 @@ namespace tacit::instrument {
 /// callee turns out to be the allocator.
 struct HeapCall {
   Value* freed = nullptr;
-  /// Whether `freed` came from `malloc`, and not from an `operator new`.
-  bool freesMalloced = true;
+  /// Whether the block is from `malloc`, and not from an `operator new`.
+  bool isMalloced = true;
   /// The size of the block that the call returns.
   Value* bytes = nullptr;
   /// Whether it returns a new string, whose size is known only afterwards.

@@ -14,6 +14,7 @@ void setOption(Options& options, std::string_view name, const std::string& value
   if (name == "enforce") options.enforcedSpec = value;
   if (name == "checks") options.checksFunctions = value != "loops";
   if (name == "checks") options.checksLoops = value != "functions";
+  if (name == "harden") options.hardens = true;
   if (name == "left-out") options.leftOutList = value;
   if (name == "spec") options.recordedSpec = value;
   if (name == "paths" || name == "screen") options.pathsOnly = true;

@@ -23,6 +23,8 @@ struct Options {
   /// Which lines of the enforced spec to compile in. Those of types go with those of functions.
   bool checksFunctions = true;
   bool checksLoops = true;
+  /// Whether the functions of that spec also get every `steady` check that needs no evidence.
+  bool hardens = false;
   /// Whether to record branches alone, and the path of the list of values to screen even so.
   bool pathsOnly = false;
   std::string screenedPoints;

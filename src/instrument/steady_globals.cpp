@@ -91,6 +91,10 @@ SteadyGlobals steadyGlobalsOf(llvm::Module& module) {
   return globals;
 }
 
+bool isSealed(const llvm::GlobalVariable& global) {
+  return global.hasLocalLinkage() && staysInSight(global, /*mayBeHandedOn=*/false);
+}
+
 llvm::SmallSetVector<llvm::GlobalVariable*, 1> globalsUsedBy(Instruction& instruction,
                                                              const SteadyGlobals& globals) {
   llvm::SmallSetVector<llvm::GlobalVariable*, 1> used;

@@ -10,6 +10,10 @@ namespace tacit::instrument {
 using SteadyGlobals = llvm::MapVector<llvm::GlobalVariable*, std::string>;
 SteadyGlobals steadyGlobalsOf(llvm::Module& module);
 
+/// Whether no code but the module's plain loads and stores can reach one of those, so that it needs
+/// no evidence from runs.
+bool isSealed(const llvm::GlobalVariable& global);
+
 /// Each of `globals` that the instruction reads, writes or hands to a call.
 llvm::SmallSetVector<llvm::GlobalVariable*, 1> globalsUsedBy(Instruction& instruction,
                                                              const SteadyGlobals& globals);

@@ -2,7 +2,9 @@
 
 #include "instrument/heap_calls.h"
 #include "instrument/library.h"
-#include "wire/shadow.h"
+#include "instrument/steady_buffers.h"
+#include "instrument/steady_plan.h"
+#include "instrument/steady_strangers.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/MDBuilder.h>
@@ -11,83 +13,10 @@
 namespace tacit::instrument {
 namespace {
 
-/// How much of a buffer a function of the C library goes through.
-enum class Extent : std::uint8_t {
-  Bytes,         ///< As many as the argument `size` says.
-  Items,         ///< That argument times the next.
-  ResultBytes,   ///< As many as it returns.
-  ResultItems,   ///< The argument `size` times what it returns.
-  String,        ///< Up to a zero.
-  BoundedString, ///< Up to a zero, or as many as the argument `size` says.
-  StringStart, ///< Perhaps only the start of a long string, so checking it all would be quadratic.
-};
-
-struct BufferUse {
-  /// With a space on both sides of each.
-  StringRef functions;
-  unsigned buffer;
-  Extent extent;
-  unsigned size = 0;
-};
-
-constexpr std::array<BufferUse, 10> kBufferReads = {{
-    {" memcpy memmove memcmp bcmp write send pwrite ", 1, Extent::Bytes, 2},
-    {" memcmp bcmp ", 0, Extent::Bytes, 2},
-    {" fwrite qsort ", 0, Extent::Items, 1},
-    {" strlen strdup puts fputs fopen open perror ", 0, Extent::String},
-    {" strcpy stpcpy strcat strstr ", 1, Extent::String},
-    {" strncmp strncasecmp ", 0, Extent::BoundedString, 2},
-    {" strncmp strncasecmp strncpy strncat ", 1, Extent::BoundedString, 2},
-    {" strnlen strndup ", 0, Extent::BoundedString, 1},
-    {" strcmp strcasecmp strchr strrchr strstr strspn strcspn strpbrk strtol strtoul strtoll "
-     "strtoull strtod strtof atoi atol atof sscanf ",
-     0, Extent::StringStart},
-    {" strcmp strcasecmp ", 1, Extent::StringStart},
-}};
-
-constexpr std::array<BufferUse, 8> kBufferWrites = {{
-    {" memcpy memmove memset strncpy ", 0, Extent::Bytes, 2},
-    {" bzero explicit_bzero ", 0, Extent::Bytes, 1},
-    {" qsort ", 0, Extent::Items, 1},
-    {" read pread pread64 recv ", 1, Extent::ResultBytes},
-    {" fread ", 0, Extent::ResultItems, 1},
-    {" strcpy stpcpy strcat strncat sprintf vsprintf ", 0, Extent::String},
-    {" snprintf vsnprintf strftime ", 0, Extent::BoundedString, 1},
-    {" fgets ", 0, Extent::BoundedString, 1},
-}};
-
-constexpr std::uint64_t kStringStartBytes = 64;
-constexpr std::uint64_t kPrintedBytes = 4096;
-
-bool isOfString(Extent extent) { return extent >= Extent::String; }
-
-/// A program may declare a function of that name in some other way.
-bool describes(const BufferUse& use, const CallBase& call, StringRef name) {
-  const auto isNumber = [&](unsigned index) {
-    return index < call.arg_size() && call.getArgOperand(index)->getType()->isIntegerTy();
-  };
-  const bool needsResult = use.extent == Extent::ResultBytes || use.extent == Extent::ResultItems;
-  return use.functions.contains(' ' + name.str() + ' ') && use.buffer < call.arg_size() &&
-         call.getArgOperand(use.buffer)->getType()->isPointerTy() &&
-         (use.size == 0 || isNumber(use.size)) &&
-         (use.extent != Extent::Items || isNumber(use.size + 1)) &&
-         (!needsResult || call.getType()->isIntegerTy(64));
-}
-
-Value* bytesOf(ProbeBuilder& builder, const BufferUse& use, CallBase& call) {
-  const auto number = [&](unsigned index) {
-    return builder.CreateZExtOrTrunc(call.getArgOperand(index), builder.getInt64Ty());
-  };
-  switch (use.extent) {
-  case Extent::Items: return builder.CreateMul(number(use.size), number(use.size + 1));
-  case Extent::ResultItems: return builder.CreateMul(number(use.size), &call);
-  case Extent::ResultBytes:
-    return builder.CreateBinaryIntrinsic(llvm::Intrinsic::smax, &call, builder.getInt64(0));
-  case Extent::String: return builder.getInt64(UINT64_MAX);
-  case Extent::StringStart: return builder.getInt64(kStringStartBytes);
-  default: return number(use.size);
-  }
-}
+/// What a call is taken to write through a pointer that leads into no known variable.
+constexpr std::uint64_t kLentScalarBytes = 16;
+constexpr std::uint64_t kFilledBytes = 4096;
+constexpr std::uint64_t kMostLentBytes = std::uint64_t{1} << 30U;
 
 /// What the shadow holds for a value. Null for one that no register holds exactly.
 Value* encoded(ProbeBuilder& builder, Value* value) {
@@ -108,26 +37,54 @@ std::optional<std::uint64_t> bytesOfVariable(const Value* object, const llvm::Da
   return layout.getTypeAllocSize(global->getValueType()).getKnownMinValue();
 }
 
+/// A number after a bare pointer may well be its length.
+Value* bytesLentThrough(ProbeBuilder& builder, CallBase& call, unsigned index) {
+  Value* least =
+      builder.getInt64(std::max(call.getParamDereferenceableBytes(index), kLentScalarBytes));
+  if (call.getParamDereferenceableBytes(index) != 0 || index + 1 == call.arg_size() ||
+      !call.getArgOperand(index + 1)->getType()->isIntegerTy())
+    return least;
+  Value* length = builder.CreateZExtOrTrunc(call.getArgOperand(index + 1), builder.getInt64Ty());
+  return builder.CreateSelect(builder.CreateICmpULT(length, builder.getInt64(kMostLentBytes)),
+                              builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, length, least),
+                              least);
+}
+
+/// Where to put code that runs before `place` if `condition` holds, which it seldom does.
+Instruction* coldPlaceBefore(Instruction* place, Value* condition) {
+  return llvm::SplitBlockAndInsertIfThen(
+      condition, place, /*Unreachable=*/false,
+      llvm::MDBuilder(place->getContext()).createUnlikelyBranchWeights());
+}
+
+/// The inliner is let off the cost of the test too, so that it decides as it would without checks.
+void callCold(Runtime& runtime, ProbeBuilder& builder, StringRef name,
+              llvm::ArrayRef<Value*> arguments) {
+  auto* call = llvm::cast<llvm::CallInst>(runtime.call(builder, name, arguments));
+  call->setCallingConv(llvm::CallingConv::PreserveMost);
+  if (Function* callee = call->getCalledFunction()) callee->setCallingConv(call->getCallingConv());
+  call->addFnAttr(llvm::Attribute::Cold);
+  call->addFnAttr(llvm::Attribute::get(call->getContext(), "call-inline-cost", "-20"));
+}
+
 } // namespace
+
+Value* shadowBaseOf(llvm::Module& module) {
+  return module.getOrInsertGlobal(kShadowBase, llvm::PointerType::getUnqual(module.getContext()));
+}
 
 void callIfFaulty(Runtime& runtime, Value* condition, Instruction* place, StringRef name,
                   llvm::ArrayRef<Value*> arguments) {
-  ProbeBuilder cold(llvm::SplitBlockAndInsertIfThen(
-      condition, place, /*Unreachable=*/false,
-      llvm::MDBuilder(place->getContext()).createUnlikelyBranchWeights()));
-  auto* call = llvm::cast<llvm::CallInst>(runtime.call(cold, name, arguments));
-  call->addFnAttr(llvm::Attribute::Cold);
-  call->addFnAttr(llvm::Attribute::get(place->getContext(), "call-inline-cost", "0"));
+  ProbeBuilder cold(coldPlaceBefore(place, condition));
+  callCold(runtime, cold, name, arguments);
 }
 
 ShadowKeeper::ShadowKeeper(Runtime& runtime, Function& function, const Variables& variables,
-                           Value* check)
-    : runtime_(runtime), layout_(function.getDataLayout()), check_(check) {
+                           ModuleFacts& facts, Value* check)
+    : runtime_(runtime), facts_(facts), layout_(function.getDataLayout()), check_(check) {
   Instruction* start = startOf(function);
   ProbeBuilder builder(start);
-  LoadInst* base = builder.CreateLoad(
-      builder.getPtrTy(),
-      function.getParent()->getOrInsertGlobal("__tacit_shadow", builder.getPtrTy()));
+  LoadInst* base = builder.CreateLoad(builder.getPtrTy(), shadowBaseOf(*function.getParent()));
   base->setMetadata(llvm::LLVMContext::MD_invariant_load,
                     llvm::MDNode::get(function.getContext(), {}));
   base_ = base;
@@ -190,99 +147,120 @@ void ShadowKeeper::afterRead(LoadInst& read) {
   Instruction* next = read.getNextNode();
   ProbeBuilder builder(next);
   Value* address = read.getPointerOperand();
-  const std::array<Value*, 3> arguments = {
-      check_, address,
-      builder.getInt64(layout_.getTypeStoreSize(read.getType()).getKnownMinValue())};
+  Value* bytes = builder.getInt64(layout_.getTypeStoreSize(read.getType()).getKnownMinValue());
   // A record may be read whole before all of it has been written.
   Value* expected = encoded(builder, builder.CreateFreeze(&read));
   if (expected == nullptr) {
-    runtime_.call(builder, "shadow_verify", arguments);
+    runtime_.call(builder, "shadow_verify", {check_, address, bytes});
     return;
   }
   Value* copy = builder.CreateAlignedLoad(expected->getType(), shadowOf(builder, address),
                                           llvm::Align(1), /*isVolatile=*/true);
-  callIfFaulty(runtime_, builder.CreateICmpNE(copy, expected), next, "shadow_verify", arguments);
+  Value* reach = builder.getInt32(static_cast<std::uint32_t>(reachOfRead(read, facts_)));
+  callIfFaulty(runtime_, builder.CreateICmpNE(copy, expected), next, "shadow_differs",
+               {check_, address, bytes, reach});
 }
 
-/// Says whether the call is surely the allocator's.
+/// Says whether the call is surely the allocator's. A block that is freed keeps its shadow.
 bool ShadowKeeper::followHeap(CallBase& call) {
   const HeapCall heap = heapCallOf(call);
-  if (heap.freed != nullptr && heap.freesMalloced) {
+  const bool resizes = heap.freed != nullptr && heap.bytes != nullptr;
+  if (resizes && check_ != nullptr) {
     ProbeBuilder before(&call);
-    Value* bytes = runtime_.call(before, "block_bytes", {heap.freed}, before.getInt64Ty());
-    if (check_ != nullptr && heap.bytes != nullptr)
-      runtime_.call(before, "shadow_verify", {check_, heap.freed, bytes});
-    forget(before, heap.freed, bytes);
+    runtime_.call(before, "shadow_verify_block", {check_, heap.freed});
   }
   if (heap.bytes != nullptr || heap.givesString) {
     ProbeBuilder after(placeAfter(call));
+    runtime_.call(after, heap.isMalloced ? "shadow_allocated" : "shadow_forget",
+                  {&call, heap.givesString ? after.getInt64(1) : heap.bytes});
     if (heap.givesString)
       runtime_.call(after, "shadow_note_string", {&call, after.getInt64(UINT64_MAX)});
-    else
-      runtime_.call(after, heap.freed != nullptr ? "shadow_note" : "shadow_forget",
-                    {&call, heap.bytes});
+    if (resizes) runtime_.call(after, "shadow_note", {&call, heap.bytes});
   }
   return calleeOf(call) != nullptr && (heap.freed != nullptr || heap.bytes != nullptr);
 }
 
 void ShadowKeeper::verifyArguments(CallBase& call, StringRef name) {
   ProbeBuilder builder(&call);
-  const auto verify = [&](Value* buffer, bool isString, Value* bytes) {
-    const auto* global = dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(buffer));
-    if (global == nullptr || !global->isConstant())
+  for (const auto& [start, bytes, isString] : buffersReadBy(builder, call, name))
+    if (!isConstantMemory(start))
       runtime_.call(builder, isString ? "shadow_verify_string" : "shadow_verify",
-                    {check_, buffer, bytes});
-  };
-  for (const BufferUse& use : kBufferReads)
-    if (describes(use, call, name))
-      verify(call.getArgOperand(use.buffer), isOfString(use.extent), bytesOf(builder, use, call));
-  if (!name.ends_with("printf")) return;
-  for (Value* argument : llvm::drop_begin(call.args(), call.getFunctionType()->getNumParams()))
-    if (argument->getType()->isPointerTy()) verify(argument, true, builder.getInt64(kPrintedBytes));
+                    {check_, start, bytes});
 }
 
 /// Says whether the callee is known to fill a buffer.
 bool ShadowKeeper::noteBuffer(CallBase& call, StringRef name) {
-  const auto* use = llvm::find_if(
-      kBufferWrites, [&](const BufferUse& each) { return describes(each, call, name); });
-  if (use == kBufferWrites.end()) return false;
   ProbeBuilder builder(placeAfter(call));
-  Value* buffer = call.getArgOperand(use->buffer);
-  Value* bytes = bytesOf(builder, *use, call);
+  const std::optional<BufferSpan> filled = bufferFilledBy(builder, call, name);
+  if (!filled) return false;
+  const auto [start, bytes, isString] = *filled;
+  if (const auto* clearing = dyn_cast<llvm::MemSetInst>(&call)) {
+    builder.CreateMemSet(shadowOf(builder, start), encoded(builder, clearing->getValue()), bytes,
+                         llvm::Align(1));
+    return true;
+  }
   // A line may have zeros in it.
-  if (name == "fgets") forget(builder, buffer, bytes);
-  runtime_.call(builder, isOfString(use->extent) ? "shadow_note_string" : "shadow_note",
-                {buffer, bytes});
+  if (name == "fgets") forget(builder, start, bytes);
+  runtime_.call(builder, isString ? "shadow_note_string" : "shadow_note", {start, bytes});
+  if (name == "qsort") {
+    runtime_.call(builder, "shadow_pause", {builder.getInt32(-1)});
+    ProbeBuilder before(&call);
+    runtime_.call(before, "shadow_pause", {before.getInt32(1)});
+  }
   return true;
 }
 
-/// A callee in another file may keep no shadow, so what it leaves in a variable is taken as right.
-void ShadowKeeper::noteArguments(CallBase& call) {
-  const Function* callee = calleeOf(call);
-  const auto written = callee == nullptr ? std::nullopt : writtenArgumentsOf(*callee);
+/// What the callee leaves in a variable is taken as right. Of other memory, `bytes` are forgotten.
+void ShadowKeeper::noteArgument(CallBase& call, Value* argument, std::uint64_t bytes) {
+  if (!argument->getType()->isPointerTy() || isa<llvm::ConstantPointerNull>(argument)) return;
+  Value* object = llvm::getUnderlyingObject(argument);
+  const auto whole = bytesOfVariable(object, layout_);
+  if (!whole && bytes == 0) return;
+  ProbeBuilder builder(placeAfter(call));
+  // A global may be large, and is seldom written whole, so it is adopted as it is read.
+  if (whole && isa<AllocaInst>(object))
+    runtime_.call(builder, "shadow_note", {object, builder.getInt64(*whole)});
+  else
+    forget(builder, whole ? object : argument, builder.getInt64(whole.value_or(bytes)));
+}
+
+/// Whether another file's function keeps the shadow is known only when the program runs.
+void ShadowKeeper::lendArguments(CallBase& call, Function& callee) {
+  const auto isPointer = [](const Value* value) { return value->getType()->isPointerTy(); };
+  if (!isPointer(&call) && llvm::none_of(call.args(), isPointer)) return;
+  ProbeBuilder test(&call);
+  Value* record = &recordOfCallee(callee);
+  LoadInst* keepsShadow =
+      test.CreateLoad(test.getInt8Ty(), test.offset(record, offsetof(wire::Callee, keepsShadow)));
+  keepsShadow->setAtomic(llvm::AtomicOrdering::Unordered);
+  ProbeBuilder cold(coldPlaceBefore(&call, test.CreateIsNull(keepsShadow)));
+  bool isAnnounced = false;
   for (unsigned index = 0; index < call.arg_size(); ++index) {
     Value* argument = call.getArgOperand(index);
-    if (!argument->getType()->isPointerTy() || isa<llvm::ConstantPointerNull>(argument) ||
-        (written && (index < written->first || index >= written->second)))
-      continue;
+    if (!isPointer(argument) || isConstantMemory(argument)) continue;
     Value* object = llvm::getUnderlyingObject(argument);
-    const auto bytes = bytesOfVariable(object, layout_);
-    if (!bytes && !written) continue;
-    ProbeBuilder builder(placeAfter(call));
-    // A global may be large, and is seldom written whole, so it is adopted as it is read.
-    if (bytes && isa<AllocaInst>(object))
-      runtime_.call(builder, "shadow_note", {object, builder.getInt64(*bytes)});
-    else
-      forget(builder, bytes ? object : argument, builder.getInt64(bytes.value_or(sizeof(void*))));
+    const auto whole = bytesOfVariable(object, layout_);
+    callCold(runtime_, cold, "shadow_lend",
+             {record, whole ? object : argument,
+              whole ? cold.getInt64(*whole) : bytesLentThrough(cold, call, index)});
+    isAnnounced = true;
   }
+  if (!isAnnounced) callCold(runtime_, cold, "shadow_lend", {record, record, cold.getInt64(0)});
 }
 
 void ShadowKeeper::aroundCall(CallBase& call) {
-  const Function* callee = calleeOf(call);
+  Function* callee = calleeOf(call);
   const std::string name =
       callee == nullptr || callee->getName().starts_with("_Z") ? "?" : shortNameOf(*callee);
   if (check_ != nullptr) verifyArguments(call, name);
-  if (!followHeap(call) && !noteBuffer(call, name)) noteArguments(call);
+  if (followHeap(call) || noteBuffer(call, name)) return;
+  const auto filled = callee == nullptr ? std::nullopt : argumentsFilledBy(*callee);
+  if (!filled && callee != nullptr && !callee->isIntrinsic()) return lendArguments(call, *callee);
+  std::uint64_t bytes = StringRef(name).starts_with("strto") ? kLentScalarBytes : kFilledBytes;
+  if (!filled) bytes = 0;
+  const auto [first, end] = filled.value_or(std::pair(0U, UINT_MAX));
+  for (unsigned index = first; index < std::min(end, call.arg_size()); ++index)
+    noteArgument(call, call.getArgOperand(index), bytes);
 }
 
 } // namespace tacit::instrument

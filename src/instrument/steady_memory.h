@@ -2,9 +2,13 @@
 #pragma once
 
 #include "instrument/runtime.h"
-#include "instrument/variables.h"
+#include "instrument/subject.h"
 
 namespace tacit::instrument {
+
+/// A module that keeps the shadow declares this variable.
+inline constexpr StringRef kShadowBase = "__tacit_shadow";
+Value* shadowBaseOf(llvm::Module& module);
 
 /// Calls `__tacit_<name>` before `place` if `condition` holds, which it hardly ever does.
 void callIfFaulty(Runtime& runtime, Value* condition, Instruction* place, StringRef name,
@@ -13,7 +17,8 @@ void callIfFaulty(Runtime& runtime, Value* condition, Instruction* place, String
 class ShadowKeeper {
 public:
   /// `check` is the record to report with, or null if the function's reads are not checked.
-  ShadowKeeper(Runtime& runtime, Function& function, const Variables& variables, Value* check);
+  ShadowKeeper(Runtime& runtime, Function& function, const Variables& variables, ModuleFacts& facts,
+               Value* check);
 
   void afterWrite(Instruction& write);
   void afterRead(LoadInst& read);
@@ -26,9 +31,11 @@ private:
   bool followHeap(CallBase& call);
   void verifyArguments(CallBase& call, StringRef name);
   bool noteBuffer(CallBase& call, StringRef name);
-  void noteArguments(CallBase& call);
+  void noteArgument(CallBase& call, Value* argument, std::uint64_t bytes);
+  void lendArguments(CallBase& call, Function& callee);
 
   Runtime& runtime_;
+  ModuleFacts& facts_;
   const llvm::DataLayout& layout_;
   Value* check_;
   Value* base_ = nullptr;

@@ -1,6 +1,7 @@
 #include "instrument/steady_plan.h"
 
 #include "instrument/library.h"
+#include "spec/hardening.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 
@@ -12,16 +13,14 @@ bool othersMayWrite(const LoadInst& load) {
   if (!load.isSimple() || load.getFunction()->isVarArg()) return true;
   const Value* object = llvm::getUnderlyingObject(load.getPointerOperand());
   if (const auto* global = dyn_cast<llvm::GlobalVariable>(object))
-    return llvm::is_contained({"optarg", "optind", "opterr", "optopt", "environ"},
+    return global->isThreadLocal() ||
+           llvm::is_contained({"optarg", "optind", "opterr", "optopt", "environ"},
                               global->getName());
   const auto* call = dyn_cast<CallBase>(object);
   const Function* callee = call == nullptr ? nullptr : calleeOf(*call);
-  return callee != nullptr && callee->getName() == "__errno_location";
-}
-
-bool isConstantMemory(const Value* address) {
-  const auto* global = dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(address));
-  return global != nullptr && global->isConstant();
+  // A thread's storage may be where an earlier thread's was.
+  return callee != nullptr && (callee->getName() == "__errno_location" ||
+                               callee->getIntrinsicID() == llvm::Intrinsic::threadlocal_address);
 }
 
 bool leavesModule(const CallBase& call) {
@@ -52,6 +51,11 @@ void addLocalStep(std::vector<SteadyStep>& steps, Instruction& access, const Var
 
 } // namespace
 
+bool isConstantMemory(const Value* address) {
+  const auto* global = dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(address));
+  return global != nullptr && global->isConstant();
+}
+
 bool isSteadyLocal(const Variable& variable) {
   // After a `longjmp`, a register may rightly have an older value than its copy.
   return variable.inRegister && variable.scalar && !variable.name.empty() &&
@@ -80,6 +84,17 @@ std::vector<SteadyStep> steadyStepsIn(BasicBlock& block, const Variables& variab
     }
   }
   return steps;
+}
+
+std::set<std::string> impliedNamesIn(Function& function, const Variables& variables,
+                                     const SteadyGlobals& globals) {
+  std::set<std::string> names = {std::string(spec::kAllMemory)};
+  for (const Variable& variable : variables.all())
+    if (isSteadyLocal(variable)) names.insert(variable.name);
+  for (Instruction& instruction : llvm::instructions(function))
+    for (llvm::GlobalVariable* global : globalsUsedBy(instruction, globals))
+      if (isSealed(*global)) names.insert(std::string(spec::kGlobalMark) + globals.lookup(global));
+  return names;
 }
 
 } // namespace tacit::instrument

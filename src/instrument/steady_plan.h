@@ -1,6 +1,7 @@
 // What the checks of a `steady` line do at each of a function's instructions.
 #pragma once
 
+#include "instrument/steady_globals.h"
 #include "instrument/variables.h"
 
 namespace tacit::instrument {
@@ -20,10 +21,16 @@ struct SteadyStep {
   const Variable* local = nullptr;
 };
 
+bool isConstantMemory(const Value* address);
+
 /// Whether a `steady` line can name the variable. Others are memory, or have no name.
 bool isSteadyLocal(const Variable& variable);
 
 /// In order. A read is left out if the same local was just read or written.
 std::vector<SteadyStep> steadyStepsIn(BasicBlock& block, const Variables& variables);
+
+/// What `--tacit-harden` checks in the function, as `model::SiteMap::Function` lists names.
+std::set<std::string> impliedNamesIn(Function& function, const Variables& variables,
+                                     const SteadyGlobals& globals);
 
 } // namespace tacit::instrument

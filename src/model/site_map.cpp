@@ -12,8 +12,10 @@ std::string encode(const SiteMap& map) {
     out.text(function.name);
     out.text(function.file);
     out.number(function.line);
-    out.number(function.steadyNames.size());
-    for (const std::string& name : function.steadyNames) out.text(name);
+    for (const auto* names : {&function.steadyNames, &function.impliedNames}) {
+      out.number(names->size());
+      for (const std::string& name : *names) out.text(name);
+    }
   }
   for (const SiteMap::Site& site : map.sites) {
     for (const std::uint32_t value : {site.function, site.line, site.work, site.shadowWork})
@@ -35,8 +37,10 @@ void appendSites(SiteMap& map, std::string_view bytes) {
     function.name = in.text();
     function.file = in.text();
     function.line = in.number(UINT32_MAX);
-    function.steadyNames.resize(in.count());
-    for (std::string& name : function.steadyNames) name = in.text();
+    for (auto* names : {&function.steadyNames, &function.impliedNames}) {
+      names->resize(in.count());
+      for (std::string& name : *names) name = in.text();
+    }
   }
   const auto indexBelow = [&](std::size_t count) {
     const std::uint64_t index = in.number();

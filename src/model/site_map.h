@@ -16,6 +16,8 @@ struct SiteMap {
     std::uint32_t line = 0;
     /// What a `steady` line can name in it.
     std::vector<std::string> steadyNames;
+    /// Those that `--tacit-harden` checks, since they need no evidence from runs.
+    std::vector<std::string> impliedNames;
   };
 
   /// A basic block.

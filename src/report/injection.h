@@ -20,4 +20,7 @@ std::string faultAsJson(const inject::Result& setting, const inject::Fault& faul
 /// Those that detected most come first.
 std::vector<const inject::Detector*> bestDetectorsFirst(const inject::Result& result);
 
+/// Those of the build whose checks the campaign had.
+std::vector<std::string> flagsOf(const inject::Result& result);
+
 } // namespace tacit::report

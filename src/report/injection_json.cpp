@@ -108,7 +108,11 @@ std::string injectionAsJson(const inject::Result& result, bool all) {
       {"faults", result.faults.size()},
       {"runs", result.runs.size()},
       {"spec", result.specPath},
+      {"flags", flagsOf(result)},
       {"outcomes", talliesJson(result.outcomes)},
+      {"plain", result.plain ? Json{{"outcomes", talliesJson(result.plain->outcomes)},
+                                    {"overhead", result.plain->overhead}}
+                             : Json()},
       {"false_alarms", withRate({{"runs", alarms.trials}, {"alarmed", alarms.hits}}, alarms)},
       {"overhead", result.overhead},
       {"functions", functionsJson(result)},
@@ -125,6 +129,7 @@ std::string injectionAsJson(const inject::Result& result, bool all) {
 std::string faultAsJson(const inject::Result& setting, const inject::Fault& fault,
                         const std::string& difference) {
   return jsonDocument({{"seed", setting.seed},
+                       {"flags", flagsOf(setting)},
                        {"fault", faultJson(setting, fault)},
                        {"difference", difference.empty() ? Json() : Json(difference)}});
 }

@@ -35,21 +35,29 @@ std::string shortRateText(const Rate& rate) {
 }
 
 void addOutcomeTable(Page& page, const inject::Result& result) {
-  constexpr std::string_view kRow = "{:<8}{:>8}{:>10}  {:<24}{}";
+  constexpr std::string_view kRow = "{:<8}{:>8}{:>10}  {:<22}{:<{}}{}";
+  const std::size_t latencyWidth = result.plain ? 17 : 0;
+  page.addLine({{"the detectors of a build with " + joined(flagsOf(result), " ")}});
+  page.addGap();
   page.addLine(
-      {{fmt::format(kRow, "outcome", "faults", "detected", "rate (95% interval)", "median latency"),
+      {{fmt::format(kRow, "outcome", "faults", "detected", "rate (95% interval)", "median latency",
+                    latencyWidth, result.plain ? "without --tacit-harden" : ""),
         Ink::Bold}});
   for (std::size_t outcome = 0; outcome < result.outcomes.size(); ++outcome) {
     const auto& [rate, latency] = result.outcomes.at(outcome);
-    page.addLine({{fmt::format(kRow, inject::kOutcomeNames.at(outcome), withCommas(rate.trials),
-                               withCommas(rate.hits), rateText(rate),
-                               latency ? counted(*latency, "step") : "-")}});
+    page.addLine({{fmt::format(
+        kRow, inject::kOutcomeNames.at(outcome), withCommas(rate.trials), withCommas(rate.hits),
+        rateText(rate), latency ? counted(*latency, "step") : "-", latencyWidth,
+        result.plain ? rateText(result.plain->outcomes.at(outcome).detected) : "")}});
   }
   page.addGap();
   page.addLine({{fmt::format("false alarms in {} of {}: {}", withCommas(result.falseAlarms.hits),
                              counted(result.falseAlarms.trials, "fault-free run"),
                              rateText(result.falseAlarms))}});
-  page.addLine({{fmt::format("overhead about {:.2f}x, by the work counted", result.overhead)}});
+  page.addLine(
+      {{fmt::format("overhead about {:.2f}x, by the work counted", result.overhead)},
+       {result.plain ? fmt::format("; {:.2f}x without --tacit-harden", result.plain->overhead)
+                     : ""}});
 }
 
 void addOmission(Page& page, std::size_t shown, std::size_t all) {
@@ -144,6 +152,12 @@ void addMissedFaults(Page& page, const inject::Result& result, std::size_t most)
 
 } // namespace
 
+std::vector<std::string> flagsOf(const inject::Result& result) {
+  std::vector<std::string> flags = {"--tacit-enforce=" + result.specPath};
+  if (result.hardens) flags.emplace_back("--tacit-harden");
+  return flags;
+}
+
 std::vector<const inject::Detector*> bestDetectorsFirst(const inject::Result& result) {
   std::vector<const Detector*> detectors;
   detectors.reserve(result.detectors.size());
@@ -178,6 +192,7 @@ std::string faultAsText(const inject::Result& setting, const inject::Fault& faul
                         const std::string& difference, Style style) {
   Page page(style);
   page.addLine({{fmt::format("fault {} of seed {}", fault.number, setting.seed), Ink::Bold}});
+  page.addLine({label(2, "flags"), {joined(flagsOf(setting), " ")}});
   page.addLine({label(2, "run"), {setting.runs[fault.run]}});
   page.addLine({label(2, "at"), {placeOfFault(setting, fault)}});
   page.addLine({label(2, "flips"), {victimOfFault(setting, fault)}});

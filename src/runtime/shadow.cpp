@@ -2,6 +2,7 @@
 
 #include "runtime/libc_internals.h"
 #include "runtime/machine.h"
+#include "runtime/strangers.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -27,10 +28,13 @@ namespace {
 using tacit::runtime::systemCall;
 using tacit::wire::kShadowKey;
 using tacit::wire::kShadowMask;
+using tacit::wire::Reach;
 
 /// Room past the mask for an object that straddles it.
 constexpr std::uint64_t kLargestObject = std::uint64_t{1} << 36U;
 constexpr std::uint64_t kShadowBytes = kShadowMask + 1 + kLargestObject;
+constexpr std::uint64_t kReservedBytes =
+    kShadowBytes + (tacit::runtime::kMostAcquaintances * sizeof(tacit::wire::Acquaintance));
 /// A multiple of every page size, and large enough that giving pages back beats clearing them.
 constexpr std::uint64_t kStretch = std::uint64_t{64} << 10U;
 constexpr std::uint64_t kWideKey = 0x0101010101010101ULL * kShadowKey;
@@ -45,35 +49,82 @@ std::uint64_t wordAt(const std::uint8_t* address) {
   return word;
 }
 
-} // namespace
+/// Zero if the allocator is not the C library's.
+std::uint64_t bytesOfBlock(void* block) {
+  // Read at run time: the compiler takes two functions to have two addresses.
+  void (*const volatile release)(void*) = free;
+  return release == __libc_free && malloc_usable_size != nullptr ? malloc_usable_size(block) : 0;
+}
 
-void __tacit_start_shadowing() {
-  if (__tacit_shadow != nullptr) return;
-  const long start = systemCall(SYS_mmap, nullptr, kShadowBytes, PROT_READ | PROT_WRITE,
+void noteWord(std::uint8_t* shadow, const std::uint8_t* address) {
+  const std::uint64_t word = wordAt(address) ^ kWideKey;
+  __builtin_memcpy(shadow, &word, sizeof word);
+}
+
+/// Adopts the bytes that are not known, and all of them if a stranger may have written one.
+void compareWithShadow(tacit::wire::CheckRecord* check, const std::uint8_t* start,
+                       std::uint64_t bytes, Reach reach) {
+  std::uint8_t* shadow = shadowOf(start);
+  for (std::uint64_t at = 0; at < bytes; ++at) {
+    while (bytes - at > sizeof kWideKey && (wordAt(start + at) ^ kWideKey) == wordAt(shadow + at))
+      at += sizeof kWideKey;
+    const std::uint8_t expected = start[at] ^ kShadowKey;
+    if (shadow[at] == 0) shadow[at] = expected;
+    if (shadow[at] == expected) continue;
+    if (tacit::runtime::isWithinReach(reach)) return __tacit_shadow_note(start, bytes);
+    return __tacit_violated(check, 0, 0);
+  }
+}
+
+void reserveShadow() {
+  const long start = systemCall(SYS_mmap, nullptr, kReservedBytes, PROT_READ | PROT_WRITE,
                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start < 0) {
     constexpr std::string_view kText =
-        "tacit: cannot reserve 16 TB of addresses for the spec's 'steady' lines with a '*'; lift "
-        "'ulimit -v' and allow overcommit, or build without those\n";
+        "tacit: cannot reserve 16 TB of addresses for --tacit-harden or a 'steady' line with a "
+        "'*'; lift 'ulimit -v' and allow overcommit, or build without those\n";
     systemCall(SYS_write, STDERR_FILENO, kText.data(), kText.size());
     std::abort();
   }
-  systemCall(SYS_madvise, start, kShadowBytes, MADV_DONTDUMP);
-  systemCall(SYS_madvise, start, kShadowBytes, MADV_NOHUGEPAGE);
+  systemCall(SYS_madvise, start, kReservedBytes, MADV_DONTDUMP);
+  systemCall(SYS_madvise, start, kReservedBytes, MADV_NOHUGEPAGE);
   __tacit_shadow = reinterpret_cast<std::uint8_t*>(start);
 }
 
-void __tacit_unsteady(tacit::wire::CheckRecord* check) { __tacit_violated(check, 0, 0); }
+} // namespace
+
+void __tacit_start_shadowing(const tacit::wire::Acquaintance* functions, std::uint64_t count) {
+  if (__tacit_shadow == nullptr) reserveShadow();
+  tacit::runtime::introduce(
+      reinterpret_cast<tacit::wire::Acquaintance*>(__tacit_shadow + kShadowBytes),
+      {functions, count});
+}
+
+[[clang::preserve_most]] void __tacit_unsteady(tacit::wire::CheckRecord* check) {
+  __tacit_violated(check, 0, 0);
+}
+
+[[clang::preserve_most]] void __tacit_shadow_differs(tacit::wire::CheckRecord* check,
+                                                     const std::uint8_t* start, std::uint64_t bytes,
+                                                     Reach reach) {
+  compareWithShadow(check, start, bytes, reach);
+}
+
+[[clang::preserve_most]] void __tacit_shadow_lend(tacit::wire::Callee* callee,
+                                                  const std::uint8_t* start, std::uint64_t bytes) {
+  if (tacit::runtime::meet(*callee)) __tacit_shadow_forget(start, bytes);
+}
 
 void __tacit_shadow_note(const std::uint8_t* start, std::uint64_t bytes) {
   if (start == nullptr) return;
   std::uint8_t* shadow = shadowOf(start);
-  std::uint64_t at = 0;
-  for (; bytes - at >= sizeof kWideKey; at += sizeof kWideKey) {
-    const std::uint64_t word = wordAt(start + at) ^ kWideKey;
-    __builtin_memcpy(shadow + at, &word, sizeof word);
+  if (bytes < sizeof kWideKey) {
+    for (std::uint64_t at = 0; at < bytes; ++at) shadow[at] = start[at] ^ kShadowKey;
+    return;
   }
-  for (; at < bytes; ++at) shadow[at] = start[at] ^ kShadowKey;
+  const std::uint64_t last = bytes - sizeof kWideKey;
+  for (std::uint64_t at = 0; at < last; at += sizeof kWideKey) noteWord(shadow + at, start + at);
+  noteWord(shadow + last, start + last);
 }
 
 void __tacit_shadow_note_string(const std::uint8_t* start, std::uint64_t most) {
@@ -103,15 +154,7 @@ void __tacit_shadow_forget(const std::uint8_t* start, std::uint64_t bytes) {
 
 void __tacit_shadow_verify(tacit::wire::CheckRecord* check, const std::uint8_t* start,
                            std::uint64_t bytes) {
-  if (start == nullptr) return;
-  std::uint8_t* shadow = shadowOf(start);
-  for (std::uint64_t at = 0; at < bytes; ++at) {
-    while (bytes - at > sizeof kWideKey && (wordAt(start + at) ^ kWideKey) == wordAt(shadow + at))
-      at += sizeof kWideKey;
-    const std::uint8_t expected = start[at] ^ kShadowKey;
-    if (shadow[at] == 0) shadow[at] = expected;
-    if (shadow[at] != expected) return __tacit_unsteady(check);
-  }
+  if (start != nullptr) compareWithShadow(check, start, bytes, Reach::Text);
 }
 
 void __tacit_shadow_verify_string(tacit::wire::CheckRecord* check, const std::uint8_t* start,
@@ -120,13 +163,16 @@ void __tacit_shadow_verify_string(tacit::wire::CheckRecord* check, const std::ui
   const std::uint8_t* shadow = shadowOf(start);
   // It stops at a byte that is not known, which may not be there at all: `%p` takes any pointer.
   for (std::uint64_t at = 0; at < most && shadow[at] != 0; ++at) {
-    if ((shadow[at] ^ kShadowKey) != start[at]) return __tacit_unsteady(check);
+    if ((shadow[at] ^ kShadowKey) != start[at])
+      return compareWithShadow(check, start + at, 1, Reach::Text);
     if (start[at] == 0) break;
   }
 }
 
-std::uint64_t __tacit_block_bytes(void* block) {
-  // Read at run time: the compiler takes two functions to have two addresses.
-  void (*const volatile release)(void*) = free;
-  return release == __libc_free && malloc_usable_size != nullptr ? malloc_usable_size(block) : 0;
+void __tacit_shadow_allocated(std::uint8_t* block, std::uint64_t bytes) {
+  if (bytes != 0) __tacit_shadow_forget(block, std::max(bytes, bytesOfBlock(block)));
+}
+
+void __tacit_shadow_verify_block(tacit::wire::CheckRecord* check, std::uint8_t* block) {
+  __tacit_shadow_verify(check, block, bytesOfBlock(block));
 }

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "spec/match.h"
 
 namespace tacit::spec {
 
@@ -18,6 +19,14 @@ std::string steadyText(const Steady& steady) {
   names.reserve(steady.names.size());
   for (const std::string& name : steady.names) names.push_back(writtenText(name, ","));
   return "steady " + writtenText(steady.function, ": ") + ": " + joined(names, ", ");
+}
+
+std::set<std::string> functionsOf(const Spec& spec) {
+  std::set<std::string> names;
+  for (const Entry& entry : spec.entries)
+    if (entry.subject.kind != model::Contract::Kind::Type)
+      names.insert(currentName(spec, entry.subject.name));
+  return names;
 }
 
 std::string steadyId(std::string_view function, std::string_view name) {

@@ -19,6 +19,9 @@ inline constexpr std::string_view kGlobalMark = "::";
 Steady readSteady(Cursor& in);
 std::string steadyText(const Steady& steady);
 
+/// Those that `--tacit-harden` guards: each that has an entry, by its present name.
+std::set<std::string> functionsOf(const Spec& spec);
+
 /// Like `idOf`, for one name of a `steady` line.
 std::string steadyId(std::string_view function, std::string_view name);
 

@@ -12,7 +12,7 @@
 
 namespace tacit::wire::fault {
 
-inline constexpr std::uint32_t kVersion = 1;
+inline constexpr std::uint32_t kVersion = 2;
 
 /// The paths of the overlay and of the `Control`.
 inline constexpr const char* kOverlayVariable = "TACIT_OVERLAY";
@@ -170,10 +170,13 @@ struct Control {
   std::uint64_t struckAt;
   std::atomic<std::uint32_t> adopted;
   /// Modules from another version of the wrappers, or that the overlay lacks.
-  std::atomic<std::uint32_t> strangers;
+  std::atomic<std::uint32_t> misfits;
   /// Processes that have loaded the overlay and have not gone through `exit`.
   std::atomic<std::int32_t> unfinished;
   std::atomic<std::uint32_t> firings;
+  /// Whether code that keeps no shadow has run, and its name if that is known.
+  std::uint32_t metStranger;
+  std::array<char, 256> stranger;
 };
 
 /// In the file, `kMostFirings` of these follow the control, and then a count for each site.

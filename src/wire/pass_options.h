@@ -10,7 +10,7 @@ namespace tacit::wire {
 ///   enforce=, left-out=, spec=  a path, from the `--tacit-` flag of that name
 ///   checks=all|functions|loops  from `--tacit-checks`
 ///   paths, screen=FILE        from `--tacit-paths` and `--tacit-screen`
-///   inject                    from `--tacit-inject`
+///   inject, harden            from the `--tacit-` flag of that name
 ///   system=DIR                from `-isystem` and the like, as the user wrote it
 ///   debug=none|lines|full     the debug information that the user asked for, and so what to keep
 inline constexpr const char* kPassOptionsVariable = "TACIT_PASS_OPTIONS";

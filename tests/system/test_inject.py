@@ -63,18 +63,38 @@ class InjectTest(SystemTest):
         self.assertNotEqual(faults, self.inject("--faults", "60", "--seed", "8")["injected"])
         self.assertEqual(faults[41], self.inject("--seed", "7", "--replay", "42")["fault"])
 
-    def test_a_contract_detects_its_own_values_and_is_said_to_be_optimised_away(self):
+    def test_a_contract_detects_its_own_values_unless_it_is_optimised_away(self):
         self.write_lines("tacit.spec", TWICE)
-        report = self.inject("--faults", "300")
-        caught = {(it["variable"], it["frame"]) for it in report["injected"] if it["detections"]}
-        self.assertEqual(caught, {("n", "twice")})
+        report = self.inject("--faults", "300", "--plain")
+        self.assertEqual(report["flags"], ["--tacit-enforce=tacit.spec"])
+        self.assertEqual([it["detections"] for it in report["injected"]], [[]] * 300)
         self.assertTrue(report["detectors"][0]["optimised_away"])
+        self.assertIn("drops 1 check", report["notes"][0])
+
+        self.write_lines("tacit.spec", [*TWICE, "redundant"])
+        report = self.inject("--faults", "300")
+        caught = [it for it in report["injected"] if it["detections"]]
+        self.assertEqual({(it["variable"], it["frame"]) for it in caught}, {("n", "twice")})
         self.assertEqual(report["detectors"][0]["path_coverage"], 1)
-        self.assertIn("would drop 1 check", report["notes"][0])
+
+        self.write_lines("tacit.spec", TWICE)
+        replayed = self.inject("--plain", "--replay", str(caught[0]["number"]))
+        self.assertEqual(replayed["fault"]["detections"], [])
+
+    def test_a_saved_spec_is_measured_with_the_flag_that_hardens_it(self):
+        self.call("tacit", "learn", "--", "./victim")
+        self.call("tacit", "save")
+        report = self.inject("--faults", "100")
+        self.assertEqual(report["flags"], ["--tacit-enforce=tacit.spec", "--tacit-harden"])
+        self.assertEqual(report["false_alarms"]["alarmed"], 0)
+        self.assertEqual([report["outcomes"][harm]["rate"] for harm in HARMS], [1] * 3)
+        plain = self.inject("--faults", "100", "--plain")
+        self.assertEqual(report["plain"]["outcomes"], plain["outcomes"])
+        self.assertLess(plain["outcomes"]["silent"]["rate"], 1)
 
     def test_false_alarms_are_reported_and_are_no_detections(self):
         self.write_lines("tacit.spec", [*TWICE[:2], "  ensures when n >= 70: return == n"])
-        report = self.inject("--faults", "40")
+        report = self.inject("--faults", "40", "--plain")
         self.assertEqual(report["false_alarms"]["alarmed"], 1)
         self.assertEqual(report["detectors"][0]["path_coverage"], 0.5)
         self.assertEqual([it["detections"] for it in report["injected"]], [[]] * 40)

@@ -1,6 +1,7 @@
 // Joins a process to its run, and puts the overlay's functions in place of each module's.
 #include "runtime/inject/overlay.h"
 #include "runtime/message.h"
+#include "wire/shadow.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -82,7 +83,13 @@ bool join(const char* path) {
 }
 
 [[gnu::destructor]] void noteExit() {
-  if (joinedAs == getpid()) --control->unfinished;
+  if (joinedAs != getpid()) return;
+  --control->unfinished;
+  if (control->mode != Mode::Census) return;
+  if (const char* name = __tacit_shadow_stranger()) {
+    control->metStranger = 1;
+    std::strncpy(control->stranger.data(), name, control->stranger.size() - 1);
+  }
 }
 
 /// Whoever makes the file writes it, and `tacit` reads it only once all the runs have ended.
@@ -125,5 +132,5 @@ void __tacit_adopt(tacit::wire::fault::Offer* offer) {
   using namespace tacit::runtime::inject;
   const char* path = std::getenv(kControlVariable);
   if (path == nullptr || (control == nullptr && !join(path))) return;
-  ++(adopt(*offer, path) ? control->adopted : control->strangers);
+  ++(adopt(*offer, path) ? control->adopted : control->misfits);
 }

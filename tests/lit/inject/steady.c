@@ -1,5 +1,5 @@
 // An optimised build notices a bit that changes behind its back, and nothing that the C library
-// rightly writes. The bits are flipped by a system call, which the checks know nothing of.
+// rightly writes. The bits are flipped by assembly code, which the checks know nothing of.
 //
 // RUN: printf 'tacit spec 1\nsteady main: *\nsteady length: *\n' > %t.spec
 // RUN: tacit-cc -O2 --tacit-enforce=%t.spec %s -o %t.exe
@@ -9,13 +9,18 @@
 // RUN: not --crash %t.exe field < %s 2>&1 | FileCheck %s -DWHERE=main
 // RUN: not --crash %t.exe printed < %s 2>&1 | FileCheck %s -DWHERE=main
 // RUN: not --crash %t.exe global < %s 2>&1 | FileCheck %s -DWHERE=length
+//
+// The flag does as much for each function that the spec has.
+// RUN: printf 'tacit spec 1\nfunction main\n' > %t.spec
+// RUN: tacit-cc -O2 --tacit-enforce=%t.spec --tacit-harden %s -o %t.exe
+// RUN: %t.exe global < %s
+// RUN: not --crash %t.exe field < %s 2>&1 | FileCheck %s -DWHERE=main
+// RUN: not tacit-cc --tacit-harden -c %s 2>&1 | grep 'add --tacit-enforce'
 // CHECK:      tacit: [[WHERE]] broke its contract
 // CHECK-NEXT:   steady [[WHERE]]: *
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 struct box {
   int count;
@@ -25,11 +30,7 @@ struct box {
 int limit;
 
 static void flip(const char* wanted, const char* mode, const void* address) {
-  int ends[2];
-  if (strcmp(wanted, mode) != 0 || pipe(ends) != 0) return;
-  const char flipped = (char)(*(const char*)address ^ 4);
-  syscall(SYS_write, ends[1], &flipped, 1);
-  syscall(SYS_read, ends[0], (long)address, 1);
+  if (strcmp(wanted, mode) == 0) __asm__ volatile("xorb $4, (%0)" : : "r"((long)address) : "memory");
 }
 
 static int length(void) { return limit; }

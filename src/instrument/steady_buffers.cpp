@@ -1,0 +1,106 @@
+#include "instrument/steady_buffers.h"
+
+namespace tacit::instrument {
+namespace {
+
+/// How much of a buffer a function of the C library goes through.
+enum class Extent : std::uint8_t {
+  Bytes,         ///< As many as the argument `size` says.
+  Items,         ///< That argument times the next.
+  ResultBytes,   ///< As many as it returns.
+  ResultItems,   ///< The argument `size` times what it returns.
+  String,        ///< Up to a zero.
+  BoundedString, ///< Up to a zero, or as many as the argument `size` says.
+  StringStart, ///< Perhaps only the start of a long string, so checking it all would be quadratic.
+};
+
+struct BufferUse {
+  /// With a space on both sides of each.
+  StringRef functions;
+  unsigned buffer;
+  Extent extent;
+  unsigned size = 0;
+};
+
+constexpr std::array<BufferUse, 10> kBufferReads = {{
+    {" memcpy memmove memcmp bcmp write send pwrite ", 1, Extent::Bytes, 2},
+    {" memcmp bcmp ", 0, Extent::Bytes, 2},
+    {" fwrite qsort ", 0, Extent::Items, 1},
+    {" strlen strdup puts fputs fopen open perror ", 0, Extent::String},
+    {" strcpy stpcpy strcat strstr ", 1, Extent::String},
+    {" strncmp strncasecmp ", 0, Extent::BoundedString, 2},
+    {" strncmp strncasecmp strncpy strncat ", 1, Extent::BoundedString, 2},
+    {" strnlen strndup ", 0, Extent::BoundedString, 1},
+    {" strcmp strcasecmp strchr strrchr strstr strspn strcspn strpbrk strtol strtoul strtoll "
+     "strtoull strtod strtof atoi atol atof sscanf ",
+     0, Extent::StringStart},
+    {" strcmp strcasecmp ", 1, Extent::StringStart},
+}};
+
+constexpr std::array<BufferUse, 8> kBufferWrites = {{
+    {" memcpy memmove memset strncpy ", 0, Extent::Bytes, 2},
+    {" bzero explicit_bzero ", 0, Extent::Bytes, 1},
+    {" qsort ", 0, Extent::Items, 1},
+    {" read pread pread64 recv ", 1, Extent::ResultBytes},
+    {" fread ", 0, Extent::ResultItems, 1},
+    {" strcpy stpcpy strcat strncat sprintf vsprintf ", 0, Extent::String},
+    {" snprintf vsnprintf strftime ", 0, Extent::BoundedString, 1},
+    {" fgets ", 0, Extent::BoundedString, 1},
+}};
+
+constexpr std::uint64_t kStringStartBytes = 64;
+constexpr std::uint64_t kPrintedBytes = 4096;
+
+/// A program may declare a function of that name in some other way.
+bool describes(const BufferUse& use, const CallBase& call, StringRef name) {
+  const auto isNumber = [&](unsigned index) {
+    return index < call.arg_size() && call.getArgOperand(index)->getType()->isIntegerTy();
+  };
+  const bool needsResult = use.extent == Extent::ResultBytes || use.extent == Extent::ResultItems;
+  return use.functions.contains(' ' + name.str() + ' ') && use.buffer < call.arg_size() &&
+         call.getArgOperand(use.buffer)->getType()->isPointerTy() &&
+         (use.size == 0 || isNumber(use.size)) &&
+         (use.extent != Extent::Items || isNumber(use.size + 1)) &&
+         (!needsResult || call.getType()->isIntegerTy(64));
+}
+
+Value* bytesOf(ProbeBuilder& builder, const BufferUse& use, CallBase& call) {
+  const auto number = [&](unsigned index) {
+    return builder.CreateZExtOrTrunc(call.getArgOperand(index), builder.getInt64Ty());
+  };
+  switch (use.extent) {
+  case Extent::Items: return builder.CreateMul(number(use.size), number(use.size + 1));
+  case Extent::ResultItems: return builder.CreateMul(number(use.size), &call);
+  case Extent::ResultBytes:
+    return builder.CreateBinaryIntrinsic(llvm::Intrinsic::smax, &call, builder.getInt64(0));
+  case Extent::String: return builder.getInt64(UINT64_MAX);
+  case Extent::StringStart: return builder.getInt64(kStringStartBytes);
+  default: return number(use.size);
+  }
+}
+
+BufferSpan spanOfUse(ProbeBuilder& builder, const BufferUse& use, CallBase& call) {
+  return {call.getArgOperand(use.buffer), bytesOf(builder, use, call),
+          use.extent >= Extent::String};
+}
+
+} // namespace
+
+std::vector<BufferSpan> buffersReadBy(ProbeBuilder& builder, CallBase& call, StringRef name) {
+  std::vector<BufferSpan> spans;
+  for (const BufferUse& use : kBufferReads)
+    if (describes(use, call, name)) spans.push_back(spanOfUse(builder, use, call));
+  if (!name.ends_with("printf")) return spans;
+  for (Value* argument : llvm::drop_begin(call.args(), call.getFunctionType()->getNumParams()))
+    if (argument->getType()->isPointerTy())
+      spans.push_back({argument, builder.getInt64(kPrintedBytes), /*isString=*/true});
+  return spans;
+}
+
+std::optional<BufferSpan> bufferFilledBy(ProbeBuilder& builder, CallBase& call, StringRef name) {
+  for (const BufferUse& use : kBufferWrites)
+    if (describes(use, call, name)) return spanOfUse(builder, use, call);
+  return std::nullopt;
+}
+
+} // namespace tacit::instrument
