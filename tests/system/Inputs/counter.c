@@ -13,7 +13,8 @@ int step(int x) { return x % 3 == 0 ? x + 1 : 2 * x; }
 int main(int argc, char** argv) {
   flock(open("running", O_CREAT | O_RDONLY, 0600), LOCK_SH);
   for (int i = atoi(argv[1]); i > 0; i--) sink = step(i);
-  if (argc > 2) {
+  // Both, so that no one injected fault sends it to sleep.
+  if (argc > 2 && argv[2] != NULL) {
     dprintf(creat(argv[2], 0600), "%d", getpid());
     sleep(600);
   }
