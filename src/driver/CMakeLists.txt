@@ -2,8 +2,9 @@ tacit_library(driver)
 target_compile_definitions(tacit_driver PRIVATE TACIT_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")
 
 # The plugin loads only into the clang of the LLVM that it was built against.
-find_program(TACIT_CLANG clang-19 REQUIRED)
-find_program(TACIT_CLANGXX clang++-19 REQUIRED)
+# Debian's own comes before any on PATH, such as ccache's, which another machine may lack.
+find_program(TACIT_CLANG clang-19 HINTS /usr/bin REQUIRED)
+find_program(TACIT_CLANGXX clang++-19 HINTS /usr/bin REQUIRED)
 
 function(tacit_wrapper name compiler)
   add_executable(${name} main.cpp)

@@ -21,6 +21,11 @@ Toolchain locateToolchain() {
   for (const std::string& part : plan.parts)
     if (access(part.c_str(), R_OK) != 0)
       throw Error(part + " is missing; build or install Tacit again, with bin/ and lib/ together");
+  // Build systems compile in folders of their own.
+  for (const std::string& spec : plan.specs)
+    if (!spec.starts_with('/') && access(spec.c_str(), F_OK) != 0)
+      throw Error("there is no '" + spec + "' in " + std::filesystem::current_path().string() +
+                  ", where the compiler runs; give its absolute path");
   setenv(wire::kPassOptionsVariable, plan.passOptions.c_str(), 1);
   std::vector<char*> command;
   command.reserve(plan.command.size() + 1);

@@ -1,4 +1,4 @@
-// The flags that the wrappers keep from clang. The manual lists those that have a help text.
+// The flags that the wrappers keep from clang. The manual lists them.
 #pragma once
 
 #include <array>

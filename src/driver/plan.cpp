@@ -1,7 +1,6 @@
 #include "driver/plan.h"
 
 #include "base/error.h"
-
 #include "wire/pass_options.h"
 
 #include <algorithm>
@@ -48,11 +47,12 @@ std::string optionValue(const Invocation& call, std::string_view prefix) {
   return value;
 }
 
-/// So that a build system compiles again when a spec changes.
-void addDependencies(Additions& ours, const Invocation& call) {
+std::vector<std::string> specsOf(const Invocation& call) {
+  std::vector<std::string> specs;
   for (const std::string_view prefix : {"enforce=", "spec=", "screen="})
-    if (const std::string spec = optionValue(call, prefix); !spec.empty())
-      ours.add("-Xclang", {"-fdepfile-entry=" + spec});
+    if (std::string spec = optionValue(call, prefix); !spec.empty())
+      specs.push_back(std::move(spec));
+  return specs;
 }
 
 void addRuntime(Additions& ours, const Invocation& call) {
@@ -95,7 +95,10 @@ Plan planCompilation(const Invocation& call, const Toolchain& toolchain) {
   Additions ours(toolchain.parts);
   ours.arguments.emplace_back("--start-no-unused-arguments");
   addProbes(ours, call);
-  addDependencies(ours, call);
+  const std::vector<std::string> specs = specsOf(call);
+  // So that a build system compiles again when a spec changes.
+  for (const std::string& spec : specs) ours.add("-Xclang", {"-fdepfile-entry=" + spec});
+  if (call.link == Link::None) plan.specs = specs;
   addRuntime(ours, call);
   ours.arguments.emplace_back("--end-no-unused-arguments");
   plan.command.insert(std::ranges::find(plan.command, "--"), ours.arguments.begin(),

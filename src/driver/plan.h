@@ -17,6 +17,8 @@ struct Plan {
   std::string passOptions;
   /// The files of ours that the command uses.
   std::vector<std::string> parts;
+  /// The files of the user's that the pass will read, if the command only compiles.
+  std::vector<std::string> specs;
 };
 
 Plan planCompilation(const Invocation& call, const Toolchain& toolchain);
