@@ -32,7 +32,7 @@ std::string checkupAsJson(std::span<const Diagnosis> diagnoses) {
     checks.push_back({{"subject", each.subject},
                       {"state", stateWord(each.state).text},
                       {"finding", each.finding},
-                      {"remedy", each.remedy.empty() ? Json() : Json(each.remedy)}});
+                      {"remedy", orNull(each.remedy)}});
   return jsonDocument({{"checks", checks}});
 }
 

@@ -5,13 +5,8 @@
 namespace tacit::report {
 namespace {
 
-template <class Value>
-Json valueOrNull(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json();
-}
-
 Json withRate(Json fields, const inject::Rate& rate) {
-  fields["rate"] = valueOrNull(rate.share());
+  fields["rate"] = orNull(rate.share());
   fields["low"] = rate.interval().first;
   fields["high"] = rate.interval().second;
   return fields;
@@ -21,10 +16,9 @@ Json talliesJson(const inject::Tallies& tallies) {
   Json all;
   for (std::size_t outcome = 0; outcome < tallies.size(); ++outcome) {
     const auto& [rate, latency] = tallies.at(outcome);
-    all[inject::kOutcomeNames.at(outcome)] = withRate({{"faults", rate.trials},
-                                                       {"detected", rate.hits},
-                                                       {"median_latency", valueOrNull(latency)}},
-                                                      rate);
+    all[inject::kOutcomeNames.at(outcome)] = withRate(
+        {{"faults", rate.trials}, {"detected", rate.hits}, {"median_latency", orNull(latency)}},
+        rate);
   }
   return all;
 }
@@ -36,10 +30,10 @@ Json detectorJson(const inject::Detector& detector) {
        {"file", detector.file.starts_with('/') ? displayPath(detector.file) : detector.file},
        {"holds", detector.text},
        {"tightness", detector.tightness},
-       {"path_coverage", valueOrNull(detector.pathCoverage)},
+       {"path_coverage", orNull(detector.pathCoverage)},
        {"cost", detector.cost},
        {"false_alarms", detector.falseAlarms},
-       {"left_out", detector.leftOut.empty() ? Json() : Json(detector.leftOut)},
+       {"left_out", orNull(detector.leftOut)},
        {"optimised_away", detector.isProvedAway},
        {"own_values",
         {{"faults", detector.onOwnValues.trials}, {"detected", detector.onOwnValues.hits}}},
@@ -64,7 +58,7 @@ Json faultJson(const inject::Result& setting, const inject::Fault& fault) {
           {"frame", fault.owner ? Json(setting.sites.functions[*fault.owner].name) : Json()},
           {"bit", fault.bit},
           {"outcome", inject::nameOf(fault.outcome)},
-          {"ending", fault.ending.empty() ? Json() : Json(fault.ending)},
+          {"ending", orNull(fault.ending)},
           {"detections", detections}};
 }
 
@@ -85,7 +79,7 @@ Json bandsJson(const inject::Result& result) {
   for (const auto& [from, to, rate] : result.bands)
     bands.push_back(withRate(
         {{"from", from}, {"to", to}, {"detectors", rate.trials}, {"detecting", rate.hits}}, rate));
-  return {{"correlation", valueOrNull(result.correlation)}, {"bands", bands}};
+  return {{"correlation", orNull(result.correlation)}, {"bands", bands}};
 }
 
 Json selectionJson(const inject::Selection& selection) {
@@ -131,7 +125,7 @@ std::string faultAsJson(const inject::Result& setting, const inject::Fault& faul
   return jsonDocument({{"seed", setting.seed},
                        {"flags", flagsOf(setting)},
                        {"fault", faultJson(setting, fault)},
-                       {"difference", difference.empty() ? Json() : Json(difference)}});
+                       {"difference", orNull(difference)}});
 }
 
 } // namespace tacit::report

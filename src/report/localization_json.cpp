@@ -12,11 +12,6 @@ Json arrayOfEach(const std::vector<Item>& items, Convert convert) {
   return array;
 }
 
-template <class Number>
-Json numberOrNull(const std::optional<Number>& number) {
-  return number ? Json(*number) : Json();
-}
-
 Json runsAsJson(const localize::Runs& runs) {
   return {{"passed", runs.passed}, {"failed", runs.failed}};
 }
@@ -79,8 +74,8 @@ Json screenedPointAsJson(const localize::ScreenedPoint& point) {
                          {"range", point.range},
                          {"bitmask", point.bitmask},
                          {"bloom", point.bloom},
-                         {"cost", numberOrNull(point.cost)},
-                         {"distance", numberOrNull(point.distance)},
+                         {"cost", orNull(point.cost)},
+                         {"distance", orNull(point.distance)},
                          {"selected", point.selected}});
 }
 
@@ -98,7 +93,7 @@ Json failureAsJson(const localize::FailedRun& run) {
             {"range", run.range},
             {"bitmask", run.bitmask},
             {"bloom", run.bloom}}},
-          {"invariants_broken", numberOrNull(run.invariantsBroken)}};
+          {"invariants_broken", orNull(run.invariantsBroken)}};
 }
 
 } // namespace
@@ -115,7 +110,7 @@ std::string localizationAsJson(const localize::Result& result) {
                {"mean_importance",
                 {{"subpaths", means.subpaths},
                  {"branches", means.branches},
-                 {"whole_paths", numberOrNull(means.wholePaths)}}},
+                 {"whole_paths", orNull(means.wholePaths)}}},
                {"screeners", arrayOfEach(result.points, screenedPointAsJson)},
                {"fault", result.fault ? located(*result.fault) : Json()},
                {"broken", arrayOfEach(result.broken, brokenAsJson)},

@@ -108,8 +108,6 @@ Json verdictAsJson(const refine::Result& result, const Verdict& verdict) {
   return object;
 }
 
-Json textOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 } // namespace
 
 std::string refinementAsText(const refine::Result& result, Style style) {
@@ -136,15 +134,15 @@ std::string refinementAsJson(const refine::Result& result) {
     if (const refine::Test& test = result.tests[index]; !test.hasTrained())
       findings.push_back({{"test", refine::testName(index)},
                           {"input", test.input.summary},
-                          {"fault", textOrNull(test.input.fault)},
-                          {"place", textOrNull(test.input.place)},
-                          {"replay", textOrNull(test.failure)},
+                          {"fault", orNull(test.input.fault)},
+                          {"place", orNull(test.input.place)},
+                          {"replay", orNull(test.failure)},
                           {"misuse", test.input.isMisuse}});
   const std::size_t proved = result.count(Verdict::Status::Proved);
   const std::size_t likely = result.count(Verdict::Status::Likely);
   return jsonDocument({{"entry", result.entry.name},
                        {"fixed_point", result.stoppedBy.empty()},
-                       {"stopped_by", textOrNull(result.stoppedBy)},
+                       {"stopped_by", orNull(result.stoppedBy)},
                        {"seconds", result.seconds},
                        {"before", result.linesBefore},
                        {"after", proved + likely},
@@ -152,7 +150,7 @@ std::string refinementAsJson(const refine::Result& result) {
                        {"proved", proved},
                        {"likely", likely},
                        {"inputs", result.tests.size() - findings.size()},
-                       {"test_file", textOrNull(result.testFile)},
+                       {"test_file", orNull(result.testFile)},
                        {"rounds", rounds},
                        {"invariants", lines},
                        {"findings", findings},

@@ -12,7 +12,7 @@ Json eventPlaceAsJson(const model::EventPlace& place) {
   if (place.file.empty()) return {{"file", nullptr}, {"line", nullptr}, {"function", nullptr}};
   return {{"file", displayPath(place.file)},
           {"line", place.line},
-          {"function", place.function.empty() ? Json() : Json(place.function)}};
+          {"function", orNull(place.function)}};
 }
 
 Json breachesAsJson(const std::vector<model::Breach>& breaches, model::Scope scope) {
@@ -52,7 +52,7 @@ Json jsonOf(const model::Breach& breach, model::Scope scope) {
   object.update(eventPlaceAsJson(breach.place));
   object[std::string(model::scopeName(scope))] = breach.strand;
   object["other"] = breach.other.file.empty() ? Json() : eventPlaceAsJson(breach.other);
-  object["run"] = breach.run.empty() ? Json() : Json(breach.run);
+  object["run"] = orNull(breach.run);
   object["count"] = breach.count;
   return object;
 }
