@@ -29,7 +29,9 @@ class Spec:
         report = self.folder / "report.json"
         spec = self.folder / "tacit.spec"
         options: Command = ["--format", "json", "-o", report, "-j", str(self.session.jobs)]
-        command: Command = [self.session.tacit.program(), "check", "--spec", spec, *options, *runs]
+        command = self.session.tacit.command(
+            "check", self.folder / "profile", ["--spec", spec, *options, *runs]
+        )
         usage = run(command, check=False)
         if usage.status not in (0, 1):
             raise BenchError(describe_failure(command, None, usage))
