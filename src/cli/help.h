@@ -33,7 +33,7 @@ std::string generalHelp();
 inline constexpr std::string_view kPurpose =
     "Tacit watches a C or C++ program run its tests, and writes down the contracts that it keeps.";
 inline constexpr std::string_view kFirstUse =
-    "tacit-cc -o tests tests.c\ntacit learn -- ./tests\ntacit show";
+    "tacit-cc -o ring_test ring.c ring_test.c\ntacit learn -- ./ring_test\ntacit show";
 inline constexpr std::string_view kExitStatus =
     "The exit status is 0 for success, 1 for a finding, and 2 for a wrong call or bad input.";
 

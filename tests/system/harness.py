@@ -8,7 +8,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 INPUTS = Path(__file__).resolve().parent / "Inputs"
-RING = ROOT / "examples" / "ring"
+EXAMPLES = ROOT / "examples"
+RING = EXAMPLES / "ring"
 # Seconds. Only a hang comes near it, however loaded the machine.
 PATIENCE = 120
 

@@ -26,12 +26,13 @@ def session_of(page: Path) -> Iterator[tuple[str, str]]:
 
 
 def pattern_of(shown: str) -> str:
-    """`...` stands for any text, or alone for any lines. Durations, sizes and spacing vary."""
+    """`...` is any text, or alone any lines. Durations, sizes, addresses and spacing vary."""
     lines = (
         r"(?:.*\n)*?" if line.strip() == "..." else re.escape(" ".join(line.split())) + r"\n"
         for line in shown.splitlines()
     )
     pattern = "".join(lines).replace(re.escape("..."), ".*")
+    pattern = re.sub(r"0x[0-9a-f]{4,}", "0x[0-9a-f]+", pattern)
     return re.sub(r"\d[\d,\\.]*\\ (s|kB)\b", r"[\\d,.]+ \1", pattern)
 
 
@@ -60,13 +61,17 @@ def anchors_of(page: Path) -> set[str]:
     return {re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings}
 
 
-class Docs(SystemTest):
+class Sessions(SystemTest):
+    """Has a test for each page with a session, such as `test_tutorial`."""
+
     def replay(self, page: Path) -> None:
-        shutil.copytree(ROOT / "examples", self.folder / "examples")
+        for name in ("examples", "hardware"):
+            shutil.copytree(ROOT / name, self.folder / name)
         session = list(session_of(page))
-        self.assertGreater(len(session), 3)
         script = "".join(f"{{ {command}\n}} 2>&1; printf '\\0%s\\0' $?\n" for command, _ in session)
-        results = self.call("bash", "-c", script).stdout.split("\0")
+        home = {**os.environ, "HOME": str(self.folder), "TMPDIR": str(self.folder)}
+        results = self.call("bash", "-c", script, env=home).stdout.split("\0")
+        self.assertEqual(len(results), 2 * len(session) + 1)
         for (command, shown), printed, status in zip(session, results[::2], results[1::2]):
             with self.subTest(command):
                 # A command that is shown to print nothing may say what it likes, but must succeed.
@@ -76,18 +81,21 @@ class Docs(SystemTest):
                 spaced = "".join(" ".join(line.split()) + "\n" for line in printed.splitlines())
                 self.assertTrue(re.fullmatch(pattern_of(shown), spaced), f"it printed\n{printed}")
 
-    def test_the_readme_shows_real_output(self) -> None:
-        self.replay(ROOT / "README.md")
 
-    def test_the_tutorial_runs(self) -> None:
-        self.replay(ROOT / "docs" / "tutorial.md")
+for path in PAGES:
+    if any(session_of(path)) and path.stem not in ("checking", "spec", "injecting"):
+        name = f"test_{path.stem.lower().replace('-', '_')}"
+        setattr(Sessions, name, lambda self, page=path: self.replay(page))
 
+
+class Docs(SystemTest):
     def test_the_reference_of_commands_is_current(self) -> None:
         current = self.call("tacit", "manual", "--as", "markdown").stdout
         self.assertEqual((ROOT / "docs" / "commands.md").read_text(), current, "run make reference")
 
     def test_each_call_of_tacit_is_one_that_it_accepts(self) -> None:
         lines = [it for page in PAGES for it in commands_in(page) if "tacit " in it]
+        lines = [it for it in lines if "[OPTIONS]" not in it]
         calls = {call for line in lines for call in calls_of_tacit(line)}
         self.assertGreater(len(calls), 50)
         # In an empty folder and with no PATH, a call stops once its arguments have been read.

@@ -5,9 +5,9 @@ import json
 import unittest
 import xml.etree.ElementTree as xml
 
-from harness import INPUTS, SystemTest
+from harness import EXAMPLES, SystemTest
 
-BANK = INPUTS / "bank.c"
+BANK = EXAMPLES / "order" / "bank.c"
 LOCKING = ("pthread_mutex_lock", "pthread_mutex_unlock")
 RECEIPTS = ("receipt_create", "receipt_delete")
 
