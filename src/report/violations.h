@@ -12,7 +12,7 @@ namespace tacit::report {
 /// With `strict`, a line that was not checked is an error.
 std::string violationsAsText(const check::Result& result, bool strict, Style style);
 std::string violationsAsJson(const check::Result& result);
-std::string violationsAsSarif(const check::Result& result, bool strict);
+std::string violationsAsSarif(const check::Result& result, bool strict, std::string_view version);
 std::string violationsAsJunit(const check::Result& result, bool strict);
 
 /// "ring_push breaks a postcondition".
