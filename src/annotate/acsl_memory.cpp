@@ -1,5 +1,7 @@
 #include "annotate/acsl_memory.h"
 
+#include "logic/replay.h"
+
 #include "annotate/intervals.h"
 #include "base/text.h"
 
@@ -43,11 +45,6 @@ bool mayChange(const Object& writer, const Object& other) {
 void forEachNode(const Expr& expr, const std::function<void(const Expr&)>& visit) {
   visit(expr);
   for (const Expr& part : expr.operands()) forEachNode(part, visit);
-}
-
-Expr withoutOld(const Expr& expr) {
-  return expr.isCall("old") && expr.operands().size() == 1 ? withoutOld(expr[0])
-                                                           : model::mapOperands(expr, withoutOld);
 }
 
 class FunctionMemory {
@@ -222,8 +219,8 @@ std::string assignedList(const AcslScope& scope, std::span<const Expr> places) {
 }
 
 void forEachPartOf(const Duty& duty, const std::function<void(const Expr&)>& visit) {
-  forEachNode(withoutOld(duty.holds), visit);
-  if (duty.when) forEachNode(withoutOld(*duty.when), visit);
+  forEachNode(logic::withoutOld(duty.holds), visit);
+  if (duty.when) forEachNode(logic::withoutOld(*duty.when), visit);
 }
 
 void addIfPossible(std::vector<std::string>& clauses, const std::function<std::string()>& write) {

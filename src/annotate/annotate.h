@@ -17,12 +17,21 @@ struct Compilation {
   std::vector<std::string> flags;
 };
 
+/// A name that a person wrote, and that the code lacks.
+struct Misspelling {
+  spec::Source source;
+  std::string name;
+  /// With the nearest known name.
+  std::string message;
+};
+
 /// A line that was left out.
 struct Omission {
   /// "loop 2 of ring_push".
   std::string title;
   std::string claim;
   std::string reason;
+  std::optional<Misspelling> misspelling{};
 };
 
 struct AnnotatedFile {

@@ -163,7 +163,7 @@ private:
       if (const spec::Line& line = carried.lines[i]; line.origin != spec::Line::Origin::Rejected)
         duties.push_back({line.role, line.when, line.holds, target.ordinal,
                           spec::titleOf(entry.subject), spec::claimText(entry.lines[i]),
-                          line.origin == spec::Line::Origin::Learned});
+                          line.origin == spec::Line::Origin::Learned, line.source});
   }
 
   /// All instances run the one text.

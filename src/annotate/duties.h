@@ -18,6 +18,7 @@ struct Duty {
   std::string title;
   std::string claim;
   bool isLearned = false;
+  spec::Source source;
 };
 
 struct Duties {

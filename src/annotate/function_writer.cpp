@@ -10,6 +10,15 @@ using model::Op;
 
 namespace {
 
+Omission omissionOf(const Duty& duty, const Obstacle& reason) {
+  Omission omission{duty.title, duty.claim, reason.what()};
+  if (const auto* unknown = dynamic_cast<const UnknownName*>(&reason); unknown && !duty.isLearned)
+    omission.misspelling = {duty.source, unknown->name(),
+                            "nothing here is named '" + unknown->name() + "'" +
+                                suggestion(unknown->name(), unknown->known())};
+  return omission;
+}
+
 using Lines = std::vector<std::string>;
 
 constexpr std::size_t kLongestMessage = 300;
@@ -155,7 +164,7 @@ private:
         if (seen.insert(safe.code()).second) lines.push_back(assertionOf(safe, duty));
         written_.placed.push_back(&duty);
       } catch (const Obstacle& reason) {
-        written_.omissions.push_back({duty.title, duty.claim, reason.what()});
+        written_.omissions.push_back(omissionOf(duty, reason));
       }
     }
     return lines;

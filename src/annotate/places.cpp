@@ -152,8 +152,12 @@ Term Translator::named(const std::string& name) {
 Term Translator::global(const std::string& name) const {
   const Function& function = setting_.function;
   const auto found = setting_.outline.globals.find(name);
-  if (found == setting_.outline.globals.end() || found->second.type == nullptr ||
-      function.body.staticLocals.contains(name))
+  if (found == setting_.outline.globals.end() && !function.body.staticLocals.contains(name)) {
+    std::vector<std::string> known{"return"};
+    for (const auto& each : moment_.variables) known.push_back(each.name);
+    throw UnknownName("a name is not in scope there", name, std::move(known));
+  }
+  if (function.body.staticLocals.contains(name) || found->second.type == nullptr)
     throw Obstacle("a name is not in scope there");
   const Global& global = found->second;
   const bool isDeclared = global.order <= function.order;
@@ -181,8 +185,11 @@ Term Translator::member(const Expr& expr) {
   if (object.type->is(Shape::Dependent))
     throw Obstacle("a type depends on the template's arguments");
   const auto field = std::ranges::find(object.type->fields, expr.text(), &Field::name);
-  if (field == object.type->fields.end() || field->name.empty())
-    throw Obstacle("it names a field that the type lacks");
+  if (field == object.type->fields.end() || field->name.empty()) {
+    std::vector<std::string> known;
+    std::ranges::transform(object.type->fields, std::back_inserter(known), &Field::name);
+    throw UnknownName("it names a field that the type lacks", expr.text(), std::move(known));
+  }
   if (object.type->isVolatile || field->type->isVolatile)
     throw Obstacle("it reads something volatile or atomic");
   const bool isInside = (setting_.function.owner + "::").starts_with(field->privateTo + "::");

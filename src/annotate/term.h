@@ -5,6 +5,7 @@
 #include "annotate/outline.h"
 #include "model/expr.h"
 
+#include <memory>
 #include <stdexcept>
 
 namespace tacit::annotate {
@@ -13,6 +14,21 @@ namespace tacit::annotate {
 class Obstacle : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;
+};
+
+/// In a line that a person wrote, it may be misspelt.
+class UnknownName : public Obstacle {
+public:
+  UnknownName(const std::string& reason, const std::string& name, std::vector<std::string> known)
+      : Obstacle(reason), names_(std::make_shared<const Names>(name, std::move(known))) {}
+
+  const std::string& name() const { return names_->first; }
+  const std::vector<std::string>& known() const { return names_->second; }
+
+private:
+  using Names = std::pair<std::string, std::vector<std::string>>;
+  /// Shared, so that it is copied without throwing.
+  std::shared_ptr<const Names> names_;
 };
 
 struct Term {

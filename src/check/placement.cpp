@@ -38,8 +38,8 @@ void Placement::addObligations(const model::Point& point, const model::TypeView*
   for (auto [each, end] = matches_.equal_range(subject); each != end; ++each) {
     const spec::Entry& entry = spec_.entries[each->second.entry];
     for (const spec::BoundLine& bound : spec::bind(spec_, entry, point, view)) {
-      if (!bound.problem.empty()) {
-        misfits_.emplace(bound.line, Misfit{subject, bound.problem, bound.unknownName});
+      if (!bound.unknownName.empty()) {
+        misfits_.emplace(bound.line, Misfit{subject, bound.problem(), bound.unknownName});
         continue;
       }
       const model::Role role = bound.invariant.role;

@@ -5,8 +5,10 @@
 #include "cli/chosen_spec.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "spec/text.h"
 
 #include <map>
+#include <set>
 
 namespace tacit::cli {
 namespace {
@@ -18,6 +20,14 @@ void sayOmissions(const std::vector<annotate::AnnotatedFile>& files, OmissionLis
   for (const annotate::AnnotatedFile& file : files)
     for (const annotate::Omission& omission : file.*list) ++counts[omission.reason];
   sayReasons(counts);
+}
+
+void warnOfMisspellings(const spec::Spec& saved, std::span<const annotate::AnnotatedFile> files) {
+  std::set<std::uint32_t> told;
+  for (const annotate::AnnotatedFile& file : files)
+    for (const annotate::Omission& omission : file.omissions)
+      if (const auto& slip = omission.misspelling; slip && told.insert(slip->source.line).second)
+        say(spec::mistakeAt(saved, slip->source, slip->name, "warning: " + slip->message));
 }
 
 class Annotate : public Command {
@@ -42,15 +52,16 @@ public:
   int run() override {
     if (write_ && !output_.file.empty())
       throw Error("--write rewrites the files themselves; leave out -o");
+    const spec::Spec saved = remove_ ? spec::Spec() : chosenSpec(specPath_, profileFolder);
     const std::vector<annotate::AnnotatedFile> files =
-        annotate::annotated(remove_ ? spec::Spec() : chosenSpec(specPath_, profileFolder), paths_,
-                            compilation_, notation());
+        annotate::annotated(saved, paths_, compilation_, notation());
     std::string printed;
     for (const annotate::AnnotatedFile& file : files) {
       if (!write_) printed += file.text;
       if (write_ && file.changed) replaceFile(file.path, file.text);
     }
     if (!write_) output_.write(printed);
+    warnOfMisspellings(saved, files);
     if (!remove_) summarize(files);
     return kSuccess;
   }

@@ -26,9 +26,9 @@ std::vector<infer::Explanation> explained(const summary::Summaries& summaries,
   const spec::BoundLine bound = spec::bind({}, entry, *contract.point).front();
   std::vector<infer::Explanation> answers =
       infer::explain(summaries, contract, claim.role, bound.invariant.when, bound.invariant.holds);
-  if (!bound.problem.empty())
+  if (!bound.unknownName.empty())
     for (infer::Explanation& each : answers)
-      each = {infer::Explanation::Verdict::NotRecorded, each.role, bound.problem};
+      each = {infer::Explanation::Verdict::NotRecorded, each.role, bound.problem()};
   return answers;
 }
 

@@ -56,7 +56,9 @@ std::vector<std::vector<SpecLine>> linesOf(const spec::Spec& spec,
                               .invariant = std::move(bound.invariant),
                               .onEntry = view != nullptr ? view->onEntry : !isOfExit,
                               .onExit = view != nullptr ? view->onExit : isOfExit,
-                              .doubt = doubt.empty() ? bound.doubt : doubt});
+                              .doubt = doubt.empty() ? bound.doubt : doubt,
+                              .unknownName = bound.unknownName,
+                              .hint = bound.hint});
     }
   }
   return lines;

@@ -16,6 +16,9 @@ struct SpecLine {
   bool onExit = false;
   /// Why the line may not be meant for this code. Usually empty.
   std::string doubt;
+  /// As in `spec::BoundLine`. The debug information may know the name even so.
+  std::string unknownName;
+  std::string hint;
 };
 
 /// For each of the points, its own lines and those of the types that it is an operation of.

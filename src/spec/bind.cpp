@@ -42,7 +42,7 @@ public:
     }
   }
 
-  /// The first name in `line` that is not known, and why that is a problem.
+  /// The first name in `line` that is not known, and what may have been meant.
   std::pair<std::string, std::string> firstUnknown(const Line& line) const {
     std::pair<std::string, std::string> unknown;
     forEachPart(line, [&](const Expr& part) {
@@ -52,8 +52,7 @@ public:
       const std::string word = isField ? part.text() : model::print(part);
       const std::set<std::string>& known = isField ? fields_ : names_;
       if (known.contains(word)) return;
-      unknown = {word, "nothing named '" + word + "' is recorded here" +
-                           suggestion(word, std::vector(known.begin(), known.end()))};
+      unknown = {word, suggestion(word, std::vector(known.begin(), known.end()))};
     });
     return unknown;
   }
@@ -160,11 +159,11 @@ std::vector<BoundLine> bind(const Spec& spec, const Entry& entry, const model::P
     Line line = carried.lines[i];
     if (line.origin == Line::Origin::Learned) line.holds = excusingNan(line.holds, carried);
     line = substitution(line);
-    auto [unknownName, problem] = vocabulary.firstUnknown(line);
+    auto [unknownName, hint] = vocabulary.firstUnknown(line);
     bound.push_back({.line = &entry.lines[i],
                      .invariant = {.role = line.role, .when = line.when, .holds = line.holds},
                      .unknownName = std::move(unknownName),
-                     .problem = std::move(problem),
+                     .hint = std::move(hint),
                      .doubt = doubtAbout(entry.lines[i], entry, target)});
   }
   return bound;

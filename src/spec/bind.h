@@ -14,10 +14,15 @@ struct BoundLine {
   model::Invariant invariant;
   /// A variable or `$name` that the point does not mention, as the line spells it. Usually empty.
   std::string unknownName;
-  /// Why that leaves the line unchecked, with the nearest known name.
-  std::string problem;
+  /// "; did you mean 'count'?", if a known name is near.
+  std::string hint;
   /// Why the line may not be meant for this code, so that a violation may be a false alarm.
   std::string doubt;
+
+  /// Why the unknown name leaves the line unchecked.
+  std::string problem() const {
+    return "nothing named '" + unknownName + "' is recorded here" + hint;
+  }
 };
 
 /// The lines that are not rejected. For a type's entry, `view` is one of the point's, and its

@@ -94,20 +94,28 @@ std::string typesOf(const Subject& subject) {
   return types;
 }
 
+/// A person may write `struct ring` for the type that the program's description calls `ring`.
+std::string withoutTypeKeyword(const std::string& name) {
+  for (const std::string_view keyword : {"struct ", "class ", "union "})
+    if (name.starts_with(keyword)) return name.substr(keyword.size());
+  return name;
+}
+
 class Matcher {
 public:
   Matcher(const Spec& spec, std::span<const Subject> subjects) : spec_(spec), subjects_(subjects) {}
 
   std::vector<Match> run() {
     for (std::size_t i = 0; i < subjects_.size(); ++i)
-      addMember(groups_[{subjects_[i].kind == Kind::Type, subjects_[i].name}].present, subjects_[i],
-                i);
+      addMember(
+          groups_[{subjects_[i].kind == Kind::Type, withoutTypeKeyword(subjects_[i].name)}].present,
+          subjects_[i], i);
     for (std::size_t i = 0; i < spec_.entries.size(); ++i) {
       const Subject& saved = spec_.entries[i].subject;
       const bool isType = saved.kind == Kind::Type;
       // A rename may be stated before the code has it.
-      auto group = groups_.find({isType, currentName(spec_, saved.name)});
-      if (group == groups_.end()) group = groups_.find({isType, saved.name});
+      auto group = groups_.find({isType, withoutTypeKeyword(currentName(spec_, saved.name))});
+      if (group == groups_.end()) group = groups_.find({isType, withoutTypeKeyword(saved.name)});
       if (group != groups_.end()) addMember(group->second.saved, saved, i);
     }
     for (auto& [name, group] : groups_) pairUp(group);
@@ -208,7 +216,7 @@ std::vector<Match> match(const Spec& spec, std::span<const Subject> subjects) {
 
 std::string whyUnmatched(const Spec& spec, const Entry& entry, std::span<const Subject> subjects) {
   const bool isType = entry.subject.kind == Kind::Type;
-  const std::string name = currentName(spec, entry.subject.name);
+  const std::string name = withoutTypeKeyword(currentName(spec, entry.subject.name));
   std::vector<std::string> others;
   for (const Subject& subject : subjects)
     if ((subject.kind == Kind::Type) == isType) others.push_back(subject.name);
@@ -219,6 +227,8 @@ std::string whyUnmatched(const Spec& spec, const Entry& entry, std::span<const S
                      "' clearly has this signature and file; correct them, or save again";
   const std::string kind = isType ? "type" : "function";
   const std::optional<std::string> meant = nearest(name, others);
+  if (meant && std::ranges::count(entry.lines, Line::Origin::Learned, &Line::origin) == 0)
+    return "no " + kind + " '" + name + "' was found" + suggestion(name, others);
   return "no " + kind + " '" + name + "' was found; if it was renamed, add 'rename " + kind + ' ' +
          entry.subject.name + " to " + meant.value_or("NEW") + "'";
 }
@@ -234,7 +244,8 @@ std::string currentName(const Spec& spec, const std::string& name) {
   // A class's name is part of its methods' names.
   for (const Rename& rename : spec.renames)
     if (rename.kind == Rename::Kind::Type)
-      current = withComponentRenamed(current, rename.from, rename.to);
+      current = withComponentRenamed(current, withoutTypeKeyword(rename.from),
+                                     withoutTypeKeyword(rename.to));
   return current;
 }
 

@@ -8,6 +8,7 @@
 #include "spec/outline.h"
 #include "spec/rules.h"
 #include "spec/text.h"
+#include "spec/written.h"
 
 #include <algorithm>
 #include <utility>
@@ -309,6 +310,10 @@ private:
       line.origin = rejected ? Line::Origin::Rejected : Line::Origin::Written;
       if (tag != tagOf(line)) line.replaces = tag;
     }
+    if (line.origin == Line::Origin::Written) {
+      refuseSlips(line, entry.subject.kind);
+      line = withStandardLimits(line);
+    }
     line.comments = takeComments(in);
     entry.lines.push_back(std::move(line));
   }
@@ -343,8 +348,7 @@ Spec readSpec(const std::string& path) {
   return spec;
 }
 
-SourceError mistakeAt(const Spec& spec, const Source& source, std::string_view word,
-                      const std::string& message) {
+std::size_t offsetOf(const Source& source, std::string_view word) {
   const std::string& text = source.text;
   const auto isWordAt = [&](std::size_t at) {
     return at < text.size() &&
@@ -353,8 +357,12 @@ SourceError mistakeAt(const Spec& spec, const Source& source, std::string_view w
   std::size_t at = word.empty() ? std::string::npos : text.find(word);
   while (at != std::string::npos && (isWordAt(at - 1) || isWordAt(at + word.size())))
     at = text.find(word, at + 1);
-  return {spec.path, source.line, text, at != std::string::npos ? at : Cursor(text).offset(),
-          message};
+  return at != std::string::npos ? at : Cursor(text).offset();
+}
+
+SourceError mistakeAt(const Spec& spec, const Source& source, std::string_view word,
+                      const std::string& message) {
+  return {spec.path, source.line, source.text, offsetOf(source, word), message};
 }
 
 } // namespace tacit::spec

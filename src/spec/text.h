@@ -13,14 +13,16 @@ inline constexpr unsigned kVersion = 1;
 
 /// From a file's bytes, in any encoding that `decodeText` knows. Throws `SourceError`.
 Spec parseSpec(std::string_view bytes, const std::string& path);
-/// Without the details, which only `tacit check` needs. Throws `Error`.
+/// Without the details, which only `tacit check` and `tacit diff` need. Throws `Error`.
 Spec readSpec(const std::string& path);
 Spec readSpecWithDetails(const std::string& path);
 
 /// In an order of its own, so that equal specs give equal text.
 std::string specText(const Spec& spec);
 
-/// Points at `word` in a line that was read from the spec, or else at the line's start.
+/// Where `word` stands in a line that was read from the spec, or else where the line starts.
+std::size_t offsetOf(const Source& source, std::string_view word);
+/// Points there.
 SourceError mistakeAt(const Spec& spec, const Source& source, std::string_view word,
                       const std::string& message);
 

@@ -148,7 +148,7 @@ std::string boundText(const std::string& body, const model::Point& point,
                       const model::TypeView* view = nullptr) {
   const Spec spec = specFrom(body);
   const BoundLine bound = bind(spec, spec.entries.at(0), point, view).at(0);
-  return (bound.problem.empty() ? model::print(bound.invariant.holds) : bound.problem) +
+  return (bound.unknownName.empty() ? model::print(bound.invariant.holds) : bound.problem()) +
          (bound.doubt.ends_with("position alone") ? "?" : "");
 }
 

@@ -56,6 +56,20 @@ TEST(SpecText, PlacesEachMistake) {
   EXPECT_THAT(test::errorOf([] { parseSpec("", "t"); }), HasSubstr("holds no spec"));
 }
 
+TEST(SpecText, RefusesWhatCannotBeMeant) {
+  EXPECT_THAT(mistakeIn("function f\n  requires return > 0"), StartsWith("t.spec:3:12: only an"));
+  EXPECT_THAT(mistakeIn("type T\n  invariant return"), HasSubstr("only an 'ensures'"));
+  EXPECT_EQ(mistakeIn("function f\n  ensures 0 <= return < n"),
+            "t.spec:3:11: as in C, comparisons do not chain; write '0 <= return && return < n'");
+}
+
+TEST(SpecText, KnowsTheStandardLimits) {
+  const Spec spec = parseSpec("tacit spec 1\nfunction f\nensures INT_MIN < UINT16_MAX", "t.spec");
+  const Line& line = spec.entries.at(0).lines.at(0);
+  EXPECT_TRUE(line.holds[0].value() == -2147483648 && line.holds[1].value() == 65535);
+  EXPECT_EQ(claimText(line), "ensures INT_MIN < UINT16_MAX");
+}
+
 TEST(SpecText, PutsTheCaretUnderTheMistake) {
   try {
     parseSpec("tacit spec 1\nfunction f\n\tensures größe +* )", "t.spec");
