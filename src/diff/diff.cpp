@@ -1,5 +1,6 @@
 #include "diff/diff.h"
 
+#include "diff/details.h"
 #include "diff/meaning.h"
 #include "spec/carry.h"
 #include "spec/match.h"
@@ -13,7 +14,8 @@ namespace {
 std::vector<Difference> allLinesOf(const spec::Entry& entry) {
   std::vector<Difference> lines;
   for (const spec::Line& line : entry.lines)
-    if (line.origin != spec::Line::Origin::Rejected) lines.push_back({.line = line});
+    if (line.origin != spec::Line::Origin::Rejected && !line.isDetail)
+      lines.push_back({.line = line});
   return lines;
 }
 
@@ -26,6 +28,7 @@ std::vector<spec::Subject> subjectsOf(const std::vector<spec::Entry>& entries) {
 
 void absorb(spec::Entry& into, const spec::Entry& entry) {
   into.lines.insert(into.lines.end(), entry.lines.begin(), entry.lines.end());
+  if (into.outline.empty()) into.outline = entry.outline;
   into.types.insert(entry.types.begin(), entry.types.end());
   into.constants.insert(entry.constants.begin(), entry.constants.end());
 }
@@ -75,7 +78,7 @@ Change changeBetween(const spec::Entry& before, const spec::Entry& after, logic:
 Comparison compare(const spec::Spec& before, const spec::Spec& after) {
   spec::Spec older{.renames = before.renames, .entries = oneEntryEach(before)};
   older.renames.insert(older.renames.end(), after.renames.begin(), after.renames.end());
-  const std::vector<spec::Entry> newer = oneEntryEach(after);
+  std::vector<spec::Entry> newer = oneEntryEach(after);
   const std::vector<spec::Match> matches = spec::match(older, subjectsOf(newer));
 
   std::vector<spec::Entry> carried(newer.size());
@@ -90,11 +93,14 @@ Comparison compare(const spec::Spec& before, const spec::Spec& after) {
   };
   logic::Solver solver;
   for (std::size_t i = 0; i < newer.size(); ++i) {
+    keepRivalDetails(carried[i], newer[i]);
     Change change{Change::Verdict::Added, newer[i].subject, allLinesOf(carried[i]),
                   allLinesOf(newer[i])};
-    if (change.gained.empty()) {
+    const bool haveRivals = std::ranges::any_of(carried[i].lines, &spec::Line::isDetail) ||
+                            std::ranges::any_of(newer[i].lines, &spec::Line::isDetail);
+    if (change.gained.empty() && !haveRivals) {
       change.verdict = Change::Verdict::Removed;
-    } else if (change.lost.empty()) {
+    } else if (change.lost.empty() && !haveRivals) {
       dropRejected(change.gained, carried[i]);
     } else {
       change = changeBetween(carried[i], newer[i], solver);

@@ -1,10 +1,13 @@
 #include "diff/meaning.h"
 
+#include "logic/replay.h"
+
 #include <algorithm>
 
 namespace tacit::diff {
 namespace {
 
+using logic::withoutOld;
 using model::Expr;
 using model::Op;
 using model::Role;
@@ -21,11 +24,9 @@ const Expr& rootOf(const Expr& place) {
   return place.operands().empty() ? place : rootOf(place[0]);
 }
 
-const Expr& withoutOld(const Expr& expr) { return expr.isCall("old") ? withoutOld(expr[0]) : expr; }
-
 /// An element counts as its array.
 void collectPlaces(const Expr& expr, std::set<Expr>& places) {
-  const Expr& value = withoutOld(expr);
+  const Expr value = withoutOld(expr);
   if (isPlace(value)) places.insert(value.is(Op::Index) ? value[0] : value);
   if (isPlace(value) && !value.is(Op::Index)) return;
   for (const Expr& operand : value.operands()) collectPlaces(operand, places);
@@ -59,7 +60,7 @@ void Meaning::guessTypes(const Expr& expr) {
   if (!model::isComparison(expr.op()) && (expr.op() < Op::Add || expr.op() > Op::Div)) return;
   for (const std::size_t side : {0, 1}) {
     const Expr value = spec::firstElementFor(withoutOld(expr[side]));
-    const Expr& other = withoutOld(expr[1 - side]);
+    const Expr other = withoutOld(expr[1 - side]);
     const std::optional<model::Type> type = typeOf(other);
     if (other.is(Op::Float) || (type && type->isFloat())) floats_.insert(value);
     if (other.is(Op::Null)) pointers_.insert(value);
@@ -178,7 +179,7 @@ std::optional<Example> Meaning::exampleAgainst(const Expr& formula, std::vector<
   Example example;
   for (const auto& [variable, number] : *found) {
     const Expr value = spelled(variable, number);
-    const Expr& plain = withoutOld(variable);
+    const Expr plain = withoutOld(variable);
     const Expr& place = plain.is(Op::Index) ? plain[0] : plain;
     if (!isInput(variable, role)) {
       if (own.contains(place)) example.outputs.emplace_back(variable, value);

@@ -52,6 +52,17 @@ TEST(Diff, ReadsAGuardOnEntryAndAClaimOnExit) {
             std::nullopt);
 }
 
+TEST(Diff, SeesAnotherValueInADetailOfTheSameCode) {
+  const auto scaled = [](const std::string& outline, const std::string& value) {
+    return "detail ensures when x == 1: r == " + value +
+           "\nwhere $n is n after the loop\noutline " + outline + " t1 a1 c0";
+  };
+  EXPECT_EQ(verdictOf(scaled("s1", "1024 * $n"), scaled("s1", "1000 * $n")), Changed);
+  EXPECT_EQ(verdictOf(scaled("s1", "1024 * $n"), scaled("s1", "$n << 10")), std::nullopt);
+  EXPECT_EQ(verdictOf(scaled("s1", "1024 * $n"), scaled("s2", "$n")), std::nullopt);
+  EXPECT_EQ(verdictOf(scaled("s1", "1024 * $n"), ""), std::nullopt);
+}
+
 TEST(Diff, CarriesRenamesFirst) {
   const auto read = [](const std::string& body) {
     return spec::parseSpec("tacit spec 1\n" + body, "t");
