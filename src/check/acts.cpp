@@ -21,12 +21,13 @@ bool isAddressInCode(const Expr& value) {
   return value.is(Op::String) || value.is(Op::AddressOf) || value == model::name("this");
 }
 
-NodeId isSameArgument(Compiler& compiler, const Expr& wanted, const Expr& given) {
+NodeId isSameArgument(Compiler& compiler, const Expr& wanted, const Expr& given, Moment moment) {
   ProgramBuilder& builder = compiler.builder();
-  if (wanted == given) return builder.constant(1);
+  if (wanted == (moment == Moment::Exit ? given : logic::withoutOld(given)))
+    return builder.constant(1);
   if (wanted.is(Op::String) && (given.is(Op::String) || given.is(Op::Integer)))
     return builder.constant(0);
-  const NodeId left = compiler.quietly(wanted, Moment::Exit);
+  const NodeId left = compiler.quietly(wanted, moment);
   const NodeId right = compiler.quietly(given, Moment::Exit);
   const auto sortOf = [&](const Expr& value, NodeId node) -> std::optional<Node::Sort> {
     if (node != kAbsent) return builder.program()[node].sort;
@@ -46,19 +47,22 @@ NodeId isSameArgument(Compiler& compiler, const Expr& wanted, const Expr& given)
 
 } // namespace
 
-NodeId compileAct(Compiler& compiler, const logic::Trace& trace, const model::Act& act) {
+NodeId compileAct(Compiler& compiler, const logic::Trace& trace, const model::Act& act,
+                  Moment moment) {
   if (!trace.path.complete || trace.path.steps.empty()) return kAbsent;
   ProgramBuilder& builder = compiler.builder();
   NodeId anyCall = builder.constant(0);
   for (const logic::Step& step : trace.steps) {
     if (step.statement->callee != act.step) continue;
+    // It is too long to state, and so is none that a line states.
+    if (act.step == model::kStoreStep && step.inputs.front().is(Op::Unknown)) continue;
     NodeId allFound = builder.constant(1);
     for (const Expr& value : act.values) {
       const Expr wanted = asArgument(trace, value);
       NodeId found = builder.constant(0);
       for (const Expr& input : step.inputs)
         found = builder.binary(Op::Or, found,
-                               isSameArgument(compiler, wanted, asArgument(trace, input)));
+                               isSameArgument(compiler, wanted, asArgument(trace, input), moment));
       allFound = builder.binary(Op::And, allFound, found);
     }
     anyCall = builder.binary(Op::Or, anyCall, allFound);

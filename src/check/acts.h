@@ -7,7 +7,9 @@
 namespace tacit::check {
 
 /// Whether the path has such a step, with each of the values among those that go into it.
-NodeId compileAct(Compiler& compiler, const logic::Trace& trace, const model::Act& act);
+/// `moment` is that of the values.
+NodeId compileAct(Compiler& compiler, const logic::Trace& trace, const model::Act& act,
+                  Moment moment);
 
 /// Whether the iteration goes round again.
 NodeId compileRepeats(ProgramBuilder& builder, const logic::Trace& trace);

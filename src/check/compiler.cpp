@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 namespace tacit::check {
 namespace {
@@ -138,6 +139,7 @@ NodeId Compiler::compile(const Expr& expr, Moment moment) {
   default: break;
   }
   if (expr.is(Op::Eq) || expr.is(Op::Ne)) return equality(expr, moment);
+  if (expr.is(Op::Sub)) return difference(expr, moment);
   const NodeId first = compile(expr[0], moment);
   const NodeId second = compile(expr[1], moment);
   return expr.is(Op::Conditional) ? builder_.conditional(first, second, compile(expr[2], moment))
@@ -160,6 +162,13 @@ NodeId Compiler::equality(const Expr& expr, Moment moment) {
   const NodeId left = compile(expr[0], moment);
   const std::uint32_t size = builder_.program()[left].pointeeSize;
   return builder_.binary(expr.op(), left, scaledBy(size, expr[1], moment));
+}
+
+/// In `(BYTE *)p - q`, only `q` tells the size of a `BYTE`.
+NodeId Compiler::difference(const Expr& expr, Moment moment) {
+  const NodeId right = compile(expr[1], moment);
+  return builder_.binary(Op::Sub, scaledBy(builder_.program()[right].pointeeSize, expr[0], moment),
+                         right);
 }
 
 /// In `p == (struct node *)q + 1`, only `p` tells the size of a node.
@@ -194,6 +203,7 @@ NodeId Compiler::read(const Expr& place, Moment moment) {
       std::ranges::any_of(variables_, [&](const Expr& each) { return place.contains(each); });
   NodeId node = isBound ? kAbsent : fromColumn(place, moment);
   if (node == kAbsent) node = fromSequence(place, moment);
+  if (node == kAbsent && !isBound && moment == Moment::Exit) node = byAddress(place);
   return node == kAbsent ? lacking(place) : node;
 }
 
@@ -220,6 +230,41 @@ NodeId Compiler::fromColumn(const Expr& place, Moment moment) {
       node = builder_.conditional(same, builder_.column(holder.position, type), node);
   }
   return columnsRead_[{place, moment}] = node;
+}
+
+/// A place that is reached through a `$value` has other names on other paths, such as
+/// `$data[$used]` and `b->data[old(b->used) + n]`. It is whichever was stored to at its address.
+NodeId Compiler::byAddress(const Expr& place) {
+  // The other places' addresses may lead back here.
+  if (!place.contains(Op::Internal) || std::exchange(isComparingAddresses_, true)) return kAbsent;
+  const NodeId wanted = addressOfObject(place, Moment::Exit);
+  NodeId node = kAbsent;
+  for (const logic::Output& output : trace_.outputs) {
+    if (wanted == kAbsent) break;
+    const Expr& other = output.place;
+    const bool isField = place.is(Op::Member);
+    if (output.position == model::kNone || trace_.meanings[output.position].is(Op::Unknown) ||
+        other.is(Op::Member) != isField || (isField && other.text() != place.text()))
+      continue;
+    const NodeId address = addressOfObject(other, Moment::Exit);
+    if (address == kAbsent ||
+        builder_.program()[address].pointeeSize != builder_.program()[wanted].pointeeSize)
+      continue;
+    const model::Type& type = point_.columns[trace_.path.columns[output.position]].type;
+    node = builder_.conditional(builder_.binary(Op::Eq, address, wanted),
+                                builder_.column(output.position, type), node);
+  }
+  isComparingAddresses_ = false;
+  return node;
+}
+
+/// Of `*p` or `p[i]`, or of the one that `place` is a field of.
+NodeId Compiler::addressOfObject(const Expr& place, Moment moment) {
+  const Expr& object = place.is(Op::Member) ? place[0] : place;
+  if (!object.is(Op::Deref) && !object.is(Op::Index)) return kAbsent;
+  const NodeId base = quietly(object[0], moment);
+  if (builder_.program()[base].sort != Node::Sort::Pointer) return kAbsent;
+  return object.is(Op::Deref) ? base : builder_.binary(Op::Add, base, quietly(object[1], moment));
 }
 
 /// The pointers and indexes that say where a place is.
@@ -293,7 +338,7 @@ NodeId Compiler::addressOf(const Expr& address, Moment moment) {
 
 NodeId Compiler::called(const Expr& call, Moment moment) {
   if (call.isCall("old")) return compile(call[0], earlier(moment));
-  if (const auto act = model::actOf(call)) return compileAct(*this, trace_, *act);
+  if (const auto act = model::actOf(call)) return compileAct(*this, trace_, *act, moment);
   if (call.isCall("repeats")) return compileRepeats(builder_, trace_);
   if (call.isCall("strcmp")) return textOrder(call[0], call[1], moment);
   if (model::isQuantifier(call)) return quantified(call, moment);

@@ -53,11 +53,14 @@ private:
 
   NodeId read(const model::Expr& place, Moment moment);
   NodeId fromColumn(const model::Expr& place, Moment moment);
+  NodeId byAddress(const model::Expr& place);
+  NodeId addressOfObject(const model::Expr& place, Moment moment);
   NodeId fromSequence(const model::Expr& place, Moment moment);
   std::optional<std::uint32_t> sequenceOf(const model::Expr& object, const std::string& field,
                                           Moment moment) const;
   void addCoordinates(const model::Expr& place, Moment moment, std::vector<NodeId>& coordinates);
   NodeId equality(const model::Expr& expr, Moment moment);
+  NodeId difference(const model::Expr& expr, Moment moment);
   NodeId scaledBy(std::uint32_t pointeeSize, const model::Expr& sum, Moment moment);
   NodeId called(const model::Expr& call, Moment moment);
   NodeId quantified(const model::Expr& call, Moment moment);
@@ -69,6 +72,7 @@ private:
   const logic::Trace& trace_;
   std::span<const model::Word> key_;
   bool hasTail_;
+  bool isComparingAddresses_ = false;
   ProgramBuilder builder_;
   /// By their place without any `old`.
   std::unordered_map<model::Expr, std::vector<Holder>> holders_;

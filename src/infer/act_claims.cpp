@@ -11,10 +11,10 @@ using model::Act;
 using model::Expr;
 using model::Op;
 
-constexpr std::size_t kMostGuardsOfAnAct = 8;
+constexpr std::size_t kMostGuardsOfAnAct = 12;
 constexpr std::size_t kMostFormsOfAnAct = 6;
 constexpr Int kLargestSize = 16384;
-constexpr std::uint32_t kLargestArgument = 32;
+constexpr std::uint32_t kLargestArgument = 48;
 
 /// A `sizeof` is a bare number by now, and changes whenever a struct does.
 bool mayHoldASize(const Expr& value) {
@@ -33,17 +33,23 @@ bool isRecorded(const Expr& value, const logic::TypeOf& types) {
          std::ranges::all_of(value.operands(), [&](const Expr& e) { return isRecorded(e, types); });
 }
 
+/// As against the index of a local array's element.
+bool hasAddress(const logic::Step& store) {
+  return store.inputs.size() == 2 && store.statement->inputs[1].is(Op::AddressOf);
+}
+
 /// An ordinary line says more of such a store.
 bool storesToANamedPlace(const logic::Step& step) {
-  return step.statement->callee == model::kStoreStep && step.inputs.size() == 2 &&
+  return step.statement->callee == model::kStoreStep && hasAddress(step) &&
          !step.inputs[1].contains(Op::Internal);
 }
 
 class ActClaims {
 public:
-  ActClaims(ObservedPoint& point, GuardFinder& finder)
+  /// The claims are about the observed routes of `scope`.
+  ActClaims(ObservedPoint& point, GuardFinder& finder, IndexSet scope, model::Role role)
       : point_(point), finder_(finder), routes_(point.finished() | point.unseen()),
-        role_(point.isLoop() ? model::Role::Step : model::Role::Ensures) {
+        scope_(std::move(scope)), role_(role) {
     for (model::BlockId id = 0; id < point.point().blocks.size(); ++id) {
       for (const model::Statement& statement : point.point().blocks[id].statements) {
         const auto* step = std::get_if<model::Opaque>(&statement);
@@ -60,6 +66,7 @@ public:
   std::vector<Claim> find() && {
     for (const Expr& claim : distinctActs()) addAct(claim);
     dropRedundant();
+    if (role_ == model::Role::Invariant) return std::move(claims_);
     for (const std::string& callee : effects_)
       if (callee != model::kLoopStep && callee != model::kStoreStep) addAbstention(callee);
     return std::move(claims_);
@@ -80,7 +87,8 @@ private:
   Act actOf(const logic::Step& step) const {
     Act act{.step = step.statement->callee};
     const bool isOfCall = act.step != model::kStoreStep;
-    for (const Expr& input : std::span(step.inputs).first(isOfCall ? step.inputs.size() : 1))
+    for (const Expr& input :
+         std::span(step.inputs).first(!isOfCall && hasAddress(step) ? 1 : step.inputs.size()))
       if (const Expr value = logic::withoutConversions(input, point_.types());
           isWorthStating(value, isOfCall) && std::ranges::count(act.values, value) == 0)
         act.values.push_back(value);
@@ -90,7 +98,7 @@ private:
   /// A step whose values take many forms keeps only those that never vary.
   std::set<Expr> distinctActs() {
     std::map<const model::Opaque*, std::vector<Act>> forms;
-    for (const std::size_t index : point_.finished().list())
+    for (const std::size_t index : scope_.list())
       for (const logic::Step& step : point_[index].trace.steps) {
         if (step.statement->callee.empty() || storesToANamedPlace(step)) continue;
         std::vector<Act>& own = forms[step.statement];
@@ -140,7 +148,7 @@ private:
     const IndexSet wanted = doing & point_.finished();
     for (const std::size_t index : point_.unseen().list())
       if (departsAfter(point_[index], act, wanted)) doing.insert(index);
-    add(claim, wanted, routes_ - doing, kMostGuardsOfAnAct);
+    add(claim, wanted & scope_, routes_ - doing, kMostGuardsOfAnAct);
   }
 
   /// That a function with effects is not called, where that is commonest.
@@ -190,6 +198,7 @@ private:
   ObservedPoint& point_;
   GuardFinder& finder_;
   IndexSet routes_;
+  IndexSet scope_;
   model::Role role_;
   std::map<const model::Opaque*, model::BlockId> blocks_;
   std::set<std::string> effects_;
@@ -201,7 +210,15 @@ private:
 } // namespace
 
 std::vector<Claim> actClaims(ObservedPoint& point, GuardFinder& finder) {
-  return ActClaims(point, finder).find();
+  const model::Role role = point.isLoop() ? model::Role::Step : model::Role::Ensures;
+  return ActClaims(point, finder, point.finished(), role).find();
+}
+
+std::vector<Claim> lastActClaims(ObservedPoint& endless, GuardFinder& finder,
+                                 const IndexSet& leaving) {
+  std::vector<Claim> claims = ActClaims(endless, finder, leaving, model::Role::Invariant).find();
+  for (Claim& claim : claims) claim.holds = logic::withoutOld(claim.holds);
+  return claims;
 }
 
 } // namespace tacit::infer

@@ -12,7 +12,7 @@ using model::Op;
 using model::Suppression;
 
 constexpr std::size_t kMostConditionsOfADetail = 16;
-constexpr std::size_t kMostGuardsOfARepeat = 16;
+constexpr std::size_t kMostGuardsOfARepeat = 64;
 constexpr std::uint32_t kLargestDetail = 160;
 
 /// No row holds the address of a variable, so only an equality of it can be checked.
@@ -80,6 +80,9 @@ std::vector<Claim> repeatClaims(const summary::PointSummary& stated, logic::Solv
     std::ranges::move(guardedDetails(point, finder, detail, point.finished() - against, against,
                                      kMostGuardsOfARepeat),
                       std::back_inserter(claims));
+    if (other == Block::End::Repeat)
+      std::ranges::move(lastActClaims(point, finder, point.finished() - against),
+                        std::back_inserter(claims));
   }
   return claims;
 }

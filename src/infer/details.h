@@ -18,6 +18,10 @@ std::vector<model::Invariant> conductClaims(const Builds& builds, logic::Solver&
 /// Of a point whose conduct is stated: `when GUARD: called("f", a, b)` and the like.
 std::vector<Claim> actClaims(ObservedPoint& point, GuardFinder& finder);
 
+/// The same for the iterations that leave a loop, as its invariants. In `endless` they go round.
+std::vector<Claim> lastActClaims(ObservedPoint& endless, GuardFinder& finder,
+                                 const IndexSet& leaving);
+
 /// `detail` under the `most` commonest guards, of those that exclude every route of `against`.
 std::vector<Claim> guardedDetails(ObservedPoint& point, GuardFinder& finder,
                                   const model::Invariant& detail, const IndexSet& wanted,

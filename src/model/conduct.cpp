@@ -7,6 +7,10 @@
 namespace tacit::model {
 namespace {
 
+/// In nodes of an expression.
+constexpr std::uint32_t kHopelessSize = 256;
+constexpr std::uint32_t kLargestTerm = 16;
+
 /// Such a place dies with the call, so no column says what it came to hold.
 bool isStoreToLocal(const Point& point, const Store& store) {
   const Expr* root = &store.place;
@@ -17,9 +21,37 @@ bool isStoreToLocal(const Point& point, const Store& store) {
          });
 }
 
-std::vector<Statement> withStepsNamed(const Point& point, const Block& block) {
+/// For each statement, the size of the value that it assigns, written out from the block's start.
+std::vector<std::uint32_t> writtenOutSizes(const Block& block) {
+  std::map<Int, std::uint32_t> slots;
+  const std::function<std::uint32_t(const Expr&)> sizeOf = [&](const Expr& value) {
+    if (value.is(Op::Slot) && slots.contains(value.value())) return slots.at(value.value());
+    std::uint32_t size = 1;
+    for (const Expr& operand : value.operands()) size += sizeOf(operand);
+    return std::min(size, kHopelessSize);
+  };
+  std::vector<std::uint32_t> sizes;
+  for (const Statement& statement : block.statements) {
+    const auto* assign = std::get_if<Assign>(&statement);
+    sizes.push_back(assign == nullptr ? 0 : sizeOf(assign->value));
+    if (assign != nullptr) slots[assign->slot] = sizes.back();
+  }
+  return sizes;
+}
+
+/// No line can state the result of a hash or a cipher, but it can state what goes into the mixing.
+bool mixesBits(const Block& block) {
+  return std::ranges::count(writtenOutSizes(block), kHopelessSize) != 0;
+}
+
+std::vector<Statement> withStepsNamed(const Point& point, const Block& block, bool withTerms) {
+  const std::vector<std::uint32_t> sizes = writtenOutSizes(block);
   std::vector<Statement> statements;
-  for (Statement statement : block.statements) {
+  for (std::size_t at = 0; at < sizes.size(); ++at) {
+    Statement statement = block.statements[at];
+    if (withTerms && sizes[at] > 2 && sizes[at] <= kLargestTerm)
+      statements.emplace_back(
+          Opaque{.inputs = {std::get<Assign>(statement).value}, .callee = std::string(kStoreStep)});
     if (auto* step = std::get_if<Opaque>(&statement); step != nullptr && codeOfLoop(*step)) {
       step->callee = kLoopStep;
       step->inputs.pop_back();
@@ -28,6 +60,7 @@ std::vector<Statement> withStepsNamed(const Point& point, const Block& block) {
       Opaque step{.inputs = {store->value}, .callee = std::string(kStoreStep)};
       const bool isLocal = isStoreToLocal(point, *store);
       if (!isLocal) step.inputs.push_back(unary(Op::AddressOf, store->place));
+      if (isLocal && store->place.is(Op::Index)) step.inputs.push_back(store->place[1]);
       if (isLocal || store->value.is(Op::Integer)) statements.emplace_back(std::move(step));
     }
     statements.push_back(std::move(statement));
@@ -85,7 +118,8 @@ Point withConductStated(Point point) {
     for (std::size_t taken = 1; taken < block.successors.size(); ++taken)
       block.cases.push_back({integer(static_cast<Int>(taken))});
   }
-  for (Block& block : point.blocks) block.statements = withStepsNamed(point, block);
+  const bool withTerms = std::ranges::any_of(point.blocks, mixesBits);
+  for (Block& block : point.blocks) block.statements = withStepsNamed(point, block, withTerms);
   return point;
 }
 

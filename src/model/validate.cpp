@@ -147,7 +147,7 @@ bool hasRightArguments(const Expr& call) {
   if (isQuantifier(call)) return count == 4 && call[0].is(Op::Name);
   if (call.isCall("strcmp")) return count == 2;
   if (call.isCall("called")) return count >= 1 && call[0].is(Op::String);
-  if (call.isCall("stored")) return count == 1;
+  if (call.isCall("stored")) return count == 1 || count == 2;
   if (call.isCall("repeats")) return count == 0;
   if (call.isCall("min") || call.isCall("max")) return count >= 2;
   if (call.isCall("old") || call.isCall("len") || call.isCall("strlen")) return count == 1;
