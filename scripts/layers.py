@@ -21,7 +21,7 @@ STANDS_ON: dict[str, tuple[str, ...]] = {
     "infer": ("summary", "logic"),
     "temporal": ("wire", "model"),
     "localize": ("collect", "profile", "infer", "check"),
-    "check": ("spec", "logic"),
+    "check": ("spec", "logic", "summary"),
     "diff": ("spec", "logic"),
     "export": ("check", "infer"),
     "annotate": ("spec", "logic"),

@@ -1,1 +1,1 @@
-tacit_library(check PUBLIC tacit_spec PRIVATE tacit_logic)
+tacit_library(check PUBLIC tacit_spec tacit_summary PRIVATE tacit_logic)

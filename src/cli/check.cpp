@@ -1,7 +1,9 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "check/accept.h"
+#include "check/testable.h"
 #include "cli/commands.h"
+#include "cli/help.h"
 #include "cli/inspector.h"
 #include "cli/kept_results.h"
 #include "cli/log_options.h"
@@ -14,7 +16,9 @@
 #include "spec/text.h"
 
 #include <algorithm>
+#include <fcntl.h>
 #include <filesystem>
+#include <unistd.h>
 
 namespace tacit::cli {
 namespace {
@@ -38,9 +42,11 @@ spec::Spec relearn(const check::Result& result, const summary::Summaries& summar
   const auto wanted = [&](const model::Contract& contract) {
     return contract.kind == model::Contract::Kind::Type ? anyType : names.contains(contract.name);
   };
-  return spec::specOf(infer::inferContracts(summaries, {.wanted = wanted, .withDetails = true}),
-                      std::filesystem::path(result.specPath).parent_path())
-      .spec;
+  spec::Learned learned =
+      spec::specOf(infer::inferContracts(summaries, {.wanted = wanted, .withDetails = true}),
+                   std::filesystem::path(result.specPath).parent_path());
+  check::dropUntestable(learned.spec, summaries);
+  return std::move(learned.spec);
 }
 
 /// Gives the number of violations that still stand.
@@ -79,6 +85,24 @@ std::string verdictLine(const check::Result& result) {
     line += "; " + counted(result.failedRuns.size(), "run") + " failed";
   return line;
 }
+
+/// While it lasts, a command that shares our streams prints to standard error instead.
+class OutputSetAside {
+public:
+  OutputSetAside() : saved_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) {
+    if (saved_ >= 0) dup2(STDERR_FILENO, STDOUT_FILENO);
+  }
+  OutputSetAside(const OutputSetAside&) = delete;
+  OutputSetAside& operator=(const OutputSetAside&) = delete;
+  ~OutputSetAside() {
+    if (saved_ < 0) return;
+    dup2(saved_, STDOUT_FILENO);
+    close(saved_);
+  }
+
+private:
+  int saved_;
+};
 
 class Check final : public Command {
 public:
@@ -149,6 +173,9 @@ private:
                                                      const collect::Options& options,
                                                      check::Checker& checker,
                                                      RuleChecker& rules) const {
+    // A report for a program to read must stand alone.
+    std::optional<OutputSetAside> aside;
+    if (output_.format != "text" && (output_.file.empty() || output_.file == "-")) aside.emplace();
     Inspector inspector(runs, checker, rules, accept_);
     const collect::Totals totals = collect::collect(runs, options, inspector);
     return {totals, std::move(inspector).finish()};
@@ -156,7 +183,7 @@ private:
 
   std::string reportOf(const check::Result& result) const {
     if (output_.isJson()) return report::violationsAsJson(result);
-    if (output_.format == "sarif") return report::violationsAsSarif(result, strict_);
+    if (output_.format == "sarif") return report::violationsAsSarif(result, strict_, version());
     if (output_.format == "junit") return report::violationsAsJunit(result, strict_);
     return report::violationsAsText(result, strict_, output_.style());
   }

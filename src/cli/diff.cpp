@@ -1,5 +1,6 @@
 #include "diff/diff.h"
 
+#include "check/testable.h"
 #include "cli/commands.h"
 #include "cli/inference.h"
 #include "cli/order_profile.h"
@@ -18,16 +19,17 @@ namespace {
 struct Version {
   explicit Version(const std::string& path) : path(path) {
     if (std::error_code missing; !std::filesystem::is_directory(path, missing)) {
-      spec = spec::readSpec(path);
+      spec = spec::readSpecWithDetails(path);
       return;
     }
     const profile::Profile profile = profile::load(path);
-    const report::Findings findings = findingsOf(profile, {}, false);
+    const report::Findings findings = findingsOf(profile, {}, false, /*withDetails=*/true);
     spec::Learned learned = spec::specOf(findings.contracts, ".");
     for (const std::string& note : findings.notes)
       warn(std::string(path).append(": ").append(note));
     for (const std::string& warning : learned.warnings) warn(warning);
     spec = std::move(learned.spec);
+    check::dropUntestable(spec, profile.summaries);
     events = eventsIn(path);
     spec.rules = ruleLinesOf(events);
     lacksEvents = events.empty();

@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/text.h"
+#include "check/testable.h"
 #include "cli/commands.h"
 #include "cli/inference.h"
 #include "cli/order_profile.h"
@@ -55,9 +56,9 @@ void warnOfUnknownNames(const spec::Spec& saved, const profile::Profile& profile
     }
     const auto [point, view] = places[found->subject];
     for (const spec::BoundLine& bound : spec::bind(saved, entry, *point, view))
-      if (isWritten(*bound.line) && !bound.problem.empty())
+      if (isWritten(*bound.line) && !bound.unknownName.empty())
         say(spec::mistakeAt(saved, bound.line->source, bound.unknownName,
-                            "warning: " + bound.problem));
+                            "warning: " + bound.problem()));
   }
 }
 
@@ -115,6 +116,7 @@ public:
     const report::Findings findings = findingsOf(profile, {}, false, !isBrief_);
     spec::Learned learned =
         spec::specOf(findings.contracts, std::filesystem::path(path_).parent_path());
+    const std::size_t untestable = check::dropUntestable(learned.spec, profile.summaries);
     const temporal::Summary events = eventsIn(profileFolder);
     learned.spec.rules = ruleLinesOf(events);
     spec::Spec next = spec::updated(previous, std::move(learned.spec));
@@ -126,6 +128,8 @@ public:
     for (const std::string& warning : learned.warnings) warn(warning);
     // Read back, so that the warnings give the lines' new places.
     if (!profile.summaries.empty()) warnOfUnknownNames(spec::parseSpec(text, path_), profile);
+    if (untestable != 0)
+      say("left out " + counted(untestable, "line") + " whose values 'tacit check' would not have");
     say("saved " + path_ + ": " + contentsOf(next));
     return kSuccess;
   }

@@ -56,7 +56,7 @@ class Findings(ShopTest):
 
     def test_written_lines_of_every_kind(self) -> None:
         self.spec.write_text("""tacit spec 1
-type stack
+type struct stack
   invariant this->size < 8
 function total(prices, n)
   loop 1
@@ -110,6 +110,26 @@ function push(s, item)
         suite = ElementTree.fromstring(written("junit")).find("testsuite")
         self.assertEqual(int(suite.get("failures")), len(suite.findall("*/failure")))
         self.assertIn(r"\xff\x1b]]>", suite.find("testcase[@name='bonus']/failure").text)
+
+    def test_a_report_on_standard_output_stands_alone(self) -> None:
+        done = self.call("tacit", "check", "--format", "json", "--", "./shop")
+        self.assertEqual(json.loads(done.stdout)["violations"], [])
+        self.assertIn(self.output, done.stderr)
+
+    def test_sarif_keeps_the_rules_that_its_schema_cannot_state(self) -> None:
+        self.build(edited(SHOP, BONUS_SLIP))
+        self.add_to_spec("function bonsu\n  ensures return > 0")
+        spec = f"{self.folder}/../{self.folder.name}/tacit.spec"
+        command = ["tacit", "check", "--spec", spec, "--format", "sarif", "--", "./shop", "[a](1)"]
+        [run] = json.loads(self.call(*command, status=1).stdout)["runs"]
+        self.assertEqual(run["columnKind"], "unicodeCodePoints")
+        self.assertRegex(run["tool"]["driver"]["version"], r"^\d+\.\d+")
+        broken, *_, unchecked = run["results"]
+        self.assertIn(r"\[a\](1)", broken["message"]["text"])
+        self.assertNotIn("  ", broken["message"]["text"])
+        self.assertIn("did you mean 'bonus'?", unchecked["message"]["text"])
+        place = unchecked["locations"][0]["physicalLocation"]
+        self.assertEqual(place["artifactLocation"]["uri"], "tacit.spec")
 
     def test_accepting_replaces_only_the_learned_lines_that_broke(self) -> None:
         before = set(self.spec.read_text().splitlines())
