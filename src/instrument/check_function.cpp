@@ -79,13 +79,15 @@ public:
     code_.CreateStore(code_.getFalse(), reported_);
   }
 
-  void add(Lowering& lowering, const SpecLine& line, const CheckLabel& label, bool atExit) {
+  CheckReport add(Lowering& lowering, const SpecLine& line, const CheckLabel& label, bool atExit) {
+    CheckReport report{&line, atExit};
     code_.attempt([&] {
       BasicBlock* next = code_.newBlock();
-      lowering.check(line.invariant, label, atExit, next);
+      report.call = lowering.check(line.invariant, label, atExit, next);
       code_.CreateStore(code_.getTrue(), reported_);
       code_.enter(next);
     });
+    return report;
   }
 
   /// After a report, a handler may have changed the program's variables.
@@ -137,9 +139,10 @@ void removeAbandonedCode(Function& function) {
 
 class FunctionChecker {
 public:
-  FunctionChecker(const Enforcement& enforcement, Function& function, const Variables& variables)
-      : enforcement_(enforcement), function_(function), variables_(variables),
-        effects_(enforcement.module.effects.of(function)),
+  FunctionChecker(const Enforcement& enforcement, const Function& original, Function& function,
+                  const Variables& variables)
+      : enforcement_(enforcement), function_(function), isTrial_(&function != &original),
+        variables_(variables), effects_(enforcement.module.effects.of(original)),
         writtenThrough_(parametersWrittenThrough(function, variables)),
         end_(unifyReturns(function)), result_(end_ == nullptr ? nullptr : storeResult(*end_)),
         entry_(function.getEntryBlock().getTerminator()) {}
@@ -156,10 +159,10 @@ public:
     fill(own, internals, head, &repeat, &loop);
   }
 
-  LeftOutLines finish() && {
+  AddedChecks finish() && {
     removeAbandonedCode(function_);
     dropPromises(function_);
-    return std::move(leftOut_);
+    return std::move(added_);
   }
 
 private:
@@ -178,7 +181,8 @@ private:
                               .internals = internals,
                               .loop = loop,
                               .callEntry = entry_.code(),
-                              .callMayFree = effects_.mayFree()};
+                              .callMayFree = effects_.mayFree(),
+                              .isTrial = isTrial_};
     Lowering lowering(target);
     internals.forget(start.code());
     addLines(lowering, own.lines, start, /*atExit=*/false);
@@ -193,32 +197,41 @@ private:
     for (const SpecLine& line : lines) try {
         if (!(atExit ? line.onExit : line.onEntry)) continue;
         if (!line.doubt.empty()) throw LeftOut(line.doubt);
-        site.add(lowering, line, labelOf(enforcement_.spec, line, atExit), atExit);
+        added_.reports.push_back(
+            site.add(lowering, line, labelOf(enforcement_.spec, line, atExit), atExit));
       } catch (const LeftOut& reason) {
-        leftOut_.emplace(line.line, reason.what());
+        added_.leftOut.emplace(&line, reason.what());
       }
     site.endChecks();
   }
 
   const Enforcement& enforcement_;
   Function& function_;
+  bool isTrial_;
   const Variables& variables_;
   const Effects& effects_;
   std::optional<std::vector<Expr>> writtenThrough_;
   llvm::ReturnInst* end_;
   Value* result_;
   CheckSite entry_;
-  LeftOutLines leftOut_;
+  AddedChecks added_;
 };
 
 } // namespace
 
-LeftOutLines addChecks(const Enforcement& enforcement, Function& function,
-                       std::span<const PointLines> points, Interior* interior) {
+std::unique_ptr<Interior> interiorFor(ModuleFacts& module, const Function& function, Function& code,
+                                      std::span<const PointLines> points) {
+  const auto needsIt = [](const PointLines& each) { return needsInterior(each.point, each.lines); };
+  return llvm::any_of(points, needsIt) ? std::make_unique<Interior>(module, function, code)
+                                       : nullptr;
+}
+
+AddedChecks addChecks(const Enforcement& enforcement, const Function& function, Function& code,
+                      std::span<const PointLines> points, Interior* interior) {
   if (interior == nullptr) {
-    splitPrologue(function);
-    const Variables variables(function, enforcement.module.types);
-    FunctionChecker checker(enforcement, function, variables);
+    splitPrologue(code);
+    const Variables variables(code, enforcement.module.types);
+    FunctionChecker checker(enforcement, function, code, variables);
     checker.checkCalls(points.front(), {});
     return std::move(checker).finish();
   }
@@ -230,7 +243,7 @@ LeftOutLines addChecks(const Enforcement& enforcement, Function& function,
   for (const PointLines& each : points)
     internals.emplace_back(interior->draft(each.point.ordinal), each.lines);
 
-  FunctionChecker checker(enforcement, function, interior->variables());
+  FunctionChecker checker(enforcement, function, code, interior->variables());
   checker.checkCalls(points.front(), internals.front());
   for (const auto& [ordinal, loop] : loops)
     checker.checkIterations(points[ordinal], internals[ordinal], loop);

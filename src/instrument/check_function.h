@@ -23,11 +23,27 @@ struct PointLines {
 };
 
 /// With the reason for each.
-using LeftOutLines = std::map<const spec::Line*, std::string>;
+using LeftOutLines = std::map<const SpecLine*, std::string>;
 
-/// `points` has the function and then its loops, by ordinal. `interior` is the function's, and may
-/// be null if none of the points needs it.
-LeftOutLines addChecks(const Enforcement& enforcement, Function& function,
-                       std::span<const PointLines> points, Interior* interior);
+/// The call that says that a line is broken. Null if the code that led to it has gone.
+struct CheckReport {
+  const SpecLine* line = nullptr;
+  bool atExit = false;
+  llvm::WeakVH call;
+};
+
+struct AddedChecks {
+  std::vector<CheckReport> reports;
+  LeftOutLines leftOut;
+};
+
+/// Null if none of the points needs one.
+std::unique_ptr<Interior> interiorFor(ModuleFacts& module, const Function& function, Function& code,
+                                      std::span<const PointLines> points);
+
+/// `code` is the function, or a copy of it for a trial (check_trial.h). `points` has the function
+/// and then its loops, by ordinal.
+AddedChecks addChecks(const Enforcement& enforcement, const Function& function, Function& code,
+                      std::span<const PointLines> points, Interior* interior);
 
 } // namespace tacit::instrument

@@ -44,8 +44,8 @@ void addConjuncts(const Expr& expr, std::vector<Expr>& conjuncts) {
 
 } // namespace
 
-void Lowering::check(const model::Invariant& invariant, const CheckLabel& label, bool atExit,
-                     BasicBlock* next) {
+Instruction* Lowering::check(const model::Invariant& invariant, const CheckLabel& label,
+                             bool atExit, BasicBlock* next) {
   context_ = {.code = atExit ? target_.exit : &target_.entry, .isNeeded = target_.entry.getTrue()};
   steps_ = 0;
   // A value that was out of one line's reach may be within another's.
@@ -53,13 +53,14 @@ void Lowering::check(const model::Invariant& invariant, const CheckLabel& label,
     guards_.clear();
     kept_.clear();
   }
+  code().absent = next;
   witnesses_.startCheck(code());
   if (!invariant.when || !testGuardLast(*invariant.when, invariant.holds, next)) {
     if (invariant.when) requireGuard(*invariant.when, next);
     test(invariant.holds, false, next, Odds::Unlikely);
   }
   if (invariant.when) showGuardsVariables(*invariant.when);
-  witnesses_.report(code(), label);
+  return witnesses_.report(code(), label);
 }
 
 /// Most of a guard is evaluated ahead of its check, where there is no report to add to.
@@ -80,7 +81,7 @@ void Lowering::showGuardsVariables(const Expr& guard) {
 /// A costly guard about memory that the call leaves alone can wait until the claim has failed.
 bool Lowering::testGuardLast(const Expr& guard, const Expr& claim, BasicBlock* next) {
   const auto isMentioned = [&](const Expr& name) { return guard.contains(name); };
-  if (!isAtExit() || isCheapToEvaluate(guard) || !isCheapToEvaluate(claim) ||
+  if (!isAtExit() || target_.isTrial || isCheapToEvaluate(guard) || !isCheapToEvaluate(claim) ||
       !target_.writtenThrough || llvm::any_of(*target_.writtenThrough, isMentioned))
     return false;
   const llvm::SaveAndRestore context(context_);
@@ -96,8 +97,21 @@ bool Lowering::testGuardLast(const Expr& guard, const Expr& claim, BasicBlock* n
   }
 }
 
+/// There the branches that the path has taken can decide it, at the cost of keeping all its values.
+bool Lowering::testGuardAtExit(const Expr& guard, BasicBlock* next) {
+  const llvm::SaveAndRestore context(context_);
+  context_.isOld = true;
+  try {
+    code().attempt([&] { test(guard, true, next); });
+    return true;
+  } catch (const LeftOut&) {
+    return false;
+  }
+}
+
 void Lowering::requireGuard(const Expr& guard, BasicBlock* next) {
   if (!isAtExit()) return test(guard, true, next);
+  if (target_.isTrial && testGuardAtExit(guard, next)) return;
   std::vector<Expr> early;
   addConjuncts(guard, early);
   const auto isLate = [](const Expr& part) {
@@ -106,7 +120,6 @@ void Lowering::requireGuard(const Expr& guard, BasicBlock* next) {
   const auto late = llvm::to_vector(llvm::make_filter_range(early, isLate));
   std::erase_if(early, isLate);
   if (!early.empty()) context_.isNeeded = heldOnEntry(model::conjunction(early));
-  code().absent = next;
   code().require(context_.isNeeded, Odds::Unknown);
   const llvm::SaveAndRestore time(context_.isOld, true);
   for (const Expr& part : late) test(part, true, next);
@@ -193,6 +206,9 @@ void Lowering::testQuantifier(const Expr& expr, bool wanted, BasicBlock* otherwi
   if (!from.isInteger() || !to.isInteger()) throw LeftOut("a quantifier's bound is no integer");
   const Quantity count = operate(out, Op::Sub, to, from);
   out.require(compare(out, Op::Le, count, constantQuantity(out, reach_)));
+  // However short the range, no sample has borne out a learned line that far into an array.
+  if (reach_ == wire::kMaxSequenceLength)
+    out.require(compare(out, Op::Le, to, constantQuantity(out, reach_)));
 
   BasicBlock* before = out.GetInsertBlock();
   BasicBlock* advance = out.newBlock();

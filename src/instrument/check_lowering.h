@@ -32,6 +32,8 @@ struct CheckedPoint {
   /// The entry of the function, and whether the call may free memory.
   CheckCode& callEntry;
   bool callMayFree = false;
+  /// Whether the code is only to be reasoned about, so that it may read what is not there.
+  bool isTrial = false;
 };
 
 /// Every method throws `LeftOut` for what it cannot express.
@@ -40,9 +42,9 @@ public:
   explicit Lowering(const CheckedPoint& target) : target_(target), witnesses_(target.point) {}
 
   /// Writes code that goes on only if the invariant is sure to be broken, and reports that.
-  /// Otherwise it jumps to `next`.
-  void check(const model::Invariant& invariant, const CheckLabel& label, bool atExit,
-             BasicBlock* next);
+  /// Otherwise it jumps to `next`. Gives the report.
+  Instruction* check(const model::Invariant& invariant, const CheckLabel& label, bool atExit,
+                     BasicBlock* next);
 
 private:
   /// An object in memory: a part of the `size` bytes at `base`.
@@ -82,6 +84,7 @@ private:
   // check_lowering.cpp
   void showGuardsVariables(const Expr& guard);
   bool testGuardLast(const Expr& guard, const Expr& claim, BasicBlock* next);
+  bool testGuardAtExit(const Expr& guard, BasicBlock* next);
   void requireGuard(const Expr& guard, BasicBlock* next);
   Value* heldOnEntry(const Expr& guard);
   Kept evaluateOnEntry(Value* isNeeded, llvm::function_ref<Quantity()> evaluate);
@@ -116,6 +119,7 @@ private:
   Quantity readContainer(const Location& location, const Container& container);
   Quantity readPointer(const Location& location, std::uint64_t offset, const DIType* pointee);
   Value* load(const Location& location, std::uint64_t offset, llvm::Type* type);
+  void requireInBounds(Value* condition);
   void requireReadable(const Location& location, std::uint64_t offset, std::uint64_t bytes);
   void requireUnwritten(const AliasClass& memory) const;
   void dependOn(const Quantity& pointer, std::uint64_t offset);

@@ -199,13 +199,14 @@ Lowering::Location Lowering::locateElement(const Expr& pointer, const Expr& inde
   const Quantity position = valueOf(index, /*isShown=*/!index.is(Op::Integer));
   if (!position.isInteger()) throw LeftOut(model::print(index) + " is no integer");
   if (first.extent != nullptr) {
-    code().require(compare(code(), Op::Ge, position, constantQuantity(code(), 0)));
-    code().require(compare(code(), Op::Lt, position, integerQuantity(code(), first.extent, false)));
+    requireInBounds(compare(code(), Op::Ge, position, constantQuantity(code(), 0)));
+    requireInBounds(
+        compare(code(), Op::Lt, position, integerQuantity(code(), first.extent, false)));
   }
   Quantity element = first;
   if (index != model::integer(0)) {
     // A large index would take a null pointer to memory that exists.
-    code().require(code().CreateIsNotNull(first.value));
+    requireInBounds(code().CreateIsNotNull(first.value));
     element = operate(code(), Op::Add, first, position);
   }
   element.isSafe = first.isSafe && first.extent != nullptr;
@@ -227,7 +228,7 @@ Quantity Lowering::read(const Location& location) {
   if (isVolatileOrAtomic(location.type)) throw LeftOut("it reads something volatile or atomic");
   if (const DICompositeType* array = asArray(location.type)) {
     Quantity first = location.base;
-    if (!first.isSafe) code().require(code().CreateIsNotNull(first.value));
+    if (!first.isSafe) requireInBounds(code().CreateIsNotNull(first.value));
     first.value = code().offset(first.value, static_cast<std::int64_t>(location.bitOffset / 8));
     first.pointee = elementOf(*array);
     // An array of one element may be the old way to write a flexible member.
@@ -293,6 +294,12 @@ Value* Lowering::load(const Location& location, std::uint64_t offset, llvm::Type
   }
   Value* address = code().offset(base, static_cast<std::int64_t>(offset));
   return code().CreateFreeze(code().CreateAlignedLoad(type, address, llvm::Align(1)));
+}
+
+/// A trial keeps a value whatever it is, since one that may be absent is hard to reason about.
+void Lowering::requireInBounds(Value* condition) {
+  if (!target_.isTrial || !context_.isKept || isa<llvm::Constant>(condition))
+    code().require(condition);
 }
 
 void Lowering::requireReadable(const Location& location, std::uint64_t offset,

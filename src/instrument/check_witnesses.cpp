@@ -63,7 +63,7 @@ llvm::GlobalVariable* Witnesses::describe(CheckCode& code, const CheckLabel& lab
   return record;
 }
 
-void Witnesses::report(CheckCode& code, const CheckLabel& label) {
+Instruction* Witnesses::report(CheckCode& code, const CheckLabel& label) {
   llvm::Type* word = code.getInt64Ty();
   std::vector<Value*> arguments{describe(code, label), freesAtEntry_, code.CreateLoad(word, seen_)};
   for (AllocaInst* slot : llvm::ArrayRef(slots_).take_front(names_.size()))
@@ -84,6 +84,7 @@ void Witnesses::report(CheckCode& code, const CheckLabel& label) {
   call->setMemoryEffects(llvm::MemoryEffects::inaccessibleOrArgMemOnly());
   // A report hardly ever runs, so it should not count against inlining the function.
   call->addFnAttr(llvm::Attribute::get(code.getContext(), "call-inline-cost", "0"));
+  return call;
 }
 
 } // namespace tacit::instrument

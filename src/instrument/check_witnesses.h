@@ -25,7 +25,7 @@ public:
   void show(CheckCode& code, const std::string& name, const Quantity& quantity);
   /// The violation stands only if the call has not freed `address`.
   void dependOn(CheckCode& code, Value* address, Value* freesAtEntry);
-  void report(CheckCode& code, const CheckLabel& label);
+  Instruction* report(CheckCode& code, const CheckLabel& label);
 
 private:
   void record(CheckCode& code, std::size_t index, Value* word);

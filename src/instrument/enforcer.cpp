@@ -1,7 +1,7 @@
 #include "instrument/enforcer.h"
 
 #include "base/text.h"
-#include "instrument/check_function.h"
+#include "instrument/check_trial.h"
 #include "instrument/clone.h"
 #include "instrument/eligibility.h"
 #include "instrument/hardening.h"
@@ -33,9 +33,11 @@ private:
     std::unique_ptr<Interior> interior;
   };
 
+  Enforcement enforcement() { return {spec_, facts_, names_, runtime_}; }
   std::vector<model::Point> pointsOf(Function& function);
   std::vector<Task> plan(llvm::ArrayRef<Function*> functions);
   void enforce(const Task& task);
+  void leaveOut(const SpecLine& line, const std::string& message);
   void addStarter();
   void writeList() const;
 
@@ -46,6 +48,8 @@ private:
   Runtime runtime_;
   llvm::StringMap<unsigned> identities_;
   std::set<std::pair<std::uint32_t, std::string>> leftOut_;
+  /// By the line of the spec.
+  std::map<std::uint32_t, std::string> warnings_;
 };
 
 /// The function and its loops as `tacit learn` saw them, by ordinal.
@@ -75,20 +79,36 @@ std::vector<Enforcer::Task> Enforcer::plan(llvm::ArrayRef<Function*> functions) 
       own.clear();
     tasks.back().points.push_back({std::move(point), std::move(own)});
   }
+  // A check that cannot fail in the source still can when a bit flips.
+  if (!spec_.hardening.redundant && !facts_.options.hardens)
+    for (Task& task : tasks) dropProvedChecks(enforcement(), *task.function, task.points);
   std::erase_if(tasks, [](const Task& task) {
     return llvm::all_of(task.points, [](const PointLines& each) { return each.lines.empty(); });
   });
   for (Task& task : tasks)
-    if (llvm::any_of(task.points, [](const auto& p) { return needsInterior(p.point, p.lines); }))
-      task.interior = std::make_unique<Interior>(facts_, *task.function, *task.function);
+    task.interior = interiorFor(facts_, *task.function, *task.function, task.points);
   return tasks;
+}
+
+/// Whoever wrote a line counts on it. This is no diagnostic of clang's, which -Werror would make
+/// fatal.
+void Enforcer::leaveOut(const SpecLine& line, const std::string& message) {
+  const spec::Source& source = line.line->source;
+  leftOut_.emplace(source.line, message);
+  if (line.line->origin != spec::Line::Origin::Written || warnings_.contains(source.line)) return;
+  const bool isMisspelt = message.find('\'' + line.unknownName + '\'') != std::string::npos;
+  const SourceError warning =
+      spec::mistakeAt(spec_, source, isMisspelt ? line.unknownName : "",
+                      "warning: " + message + (isMisspelt ? line.hint : ""));
+  warnings_[source.line] = harmless(warning.what()) + '\n' + warning.excerpt();
 }
 
 void Enforcer::enforce(const Task& task) {
   const std::string& name = task.points.front().point.name;
-  for (const auto& [line, reason] : addChecks({spec_, facts_, names_, runtime_}, *task.function,
-                                              task.points, task.interior.get()))
-    leftOut_.emplace(line->source.line, ("not enforced in " + name + ": ").append(reason));
+  for (const auto& [line, reason] :
+       addChecks(enforcement(), *task.function, *task.function, task.points, task.interior.get())
+           .leftOut)
+    leaveOut(*line, ("not enforced in " + name + ": ").append(reason));
   std::string fault;
   if (llvm::raw_string_ostream out(fault); llvm::verifyFunction(*task.function, &out))
     throw Error("the checks of " + name + " came out wrong, which is a bug in Tacit (" +
@@ -128,10 +148,13 @@ void Enforcer::writeList() const {
 void Enforcer::run() {
   const auto all = llvm::to_vector(llvm::make_pointer_range(module_));
   for (const Task& task : plan(all)) enforce(task);
-  for (Function* function : all) reportFrees(runtime_, *function);
+  // Another file's checks may need to know of this one's frees.
+  if (llvm::any_of(spec_.entries, [](const spec::Entry& entry) { return !entry.lines.empty(); }))
+    for (Function* function : all) reportFrees(runtime_, *function);
   harden(module_, spec_, facts_, runtime_);
   addStarter();
   writeList();
+  for (const auto& [line, text] : warnings_) llvm::errs() << text;
 }
 
 } // namespace

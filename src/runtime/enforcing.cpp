@@ -5,7 +5,9 @@
 #include "runtime/signals.h"
 #include "wire/enforce.h"
 
+#include <bit>
 #include <cerrno>
+#include <utility>
 
 std::intptr_t __tacit_frees_offset = 0;
 
@@ -15,6 +17,9 @@ namespace {
 constinit thread_local wire::Word freeCount = 0;
 /// Few, because a library that is loaded late has little room for thread-local data.
 constinit thread_local std::array<wire::FreedBlock, 32> latestFrees{};
+
+/// The lowest of each byte.
+constexpr std::uint64_t kLowBits = 0x0101010101010101;
 
 /// How far above a check its callers' variables are taken to reach.
 constexpr std::uintptr_t kCallersStackBytes = std::uintptr_t{64} << 10U;
@@ -75,10 +80,18 @@ void __tacit_start_enforcing() {
 std::int32_t __tacit_string_length(const char* text, std::uint32_t longest) {
   const FaultWindow window;
   const auto start = reinterpret_cast<std::uintptr_t>(text);
-  std::uint64_t byte = 0;
-  for (std::uint32_t at = 0; text != nullptr && at <= longest && tryLoadByte(start + at, byte);
-       ++at)
-    if (byte == 0) return static_cast<std::int32_t>(at);
+  // An aligned word lies within one page. Its bytes before the text count as not zero.
+  const std::uintptr_t skipped = start % sizeof(std::uint64_t);
+  std::uint64_t before = (std::uint64_t{1} << (8 * skipped)) - 1;
+  std::uint64_t word = 0;
+  for (std::uintptr_t at = start - skipped;
+       text != nullptr && at <= start + longest && tryLoadWord(at, word); at += sizeof word) {
+    word |= std::exchange(before, 0);
+    const std::uint64_t zeros = (word - kLowBits) & ~word & (kLowBits << 7U);
+    if (zeros == 0) continue;
+    const std::uintptr_t length = at + (std::countr_zero(zeros) / 8) - start;
+    return length <= longest ? static_cast<std::int32_t>(length) : tacit::wire::kAbsentString;
+  }
   return tacit::wire::kAbsentString;
 }
 
