@@ -3,6 +3,7 @@
 #include "infer/point_survey.h"
 
 #include "infer/confidence.h"
+#include "model/conduct.h"
 
 namespace tacit::infer {
 namespace {
@@ -121,8 +122,19 @@ private:
       claim.suppress(Suppression::Idle, "it describes the text that the tests used");
     if (surveyed.leaves.size() == 1 && !isUsed(surveyed.leaves[0]))
       claim.suppress(Suppression::Idle, "this function only hands the value on");
+    if ((family == Family::Constant || family == Family::ValueSet) &&
+        isGivenToALoop(surveyed.leaves[0]))
+      claim.suppress(Suppression::Idle, "a loop may provide for other values");
     if (claim.isShown() && rulesOutABranch(surveyed))
       claim.suppress(Suppression::Idle, "the code has a branch for the opposite case");
+  }
+
+  bool isGivenToALoop(const Expr& value) const {
+    return std::ranges::any_of(point_.finished().list(), [&](std::size_t index) {
+      return std::ranges::any_of(point_[index].trace.steps, [&](const logic::Step& step) {
+        return model::codeOfLoop(*step.statement) != nullptr && lists(step.inputs, value);
+      });
+    });
   }
 
   /// A precondition that makes one of the code's own branches dead is an accident of the tests.

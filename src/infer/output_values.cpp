@@ -167,6 +167,17 @@ std::vector<Expr> commonInputs(const ObservedPoint& point, const IndexSet& route
   return inputs;
 }
 
+/// Whether the rows cannot tell `= 1` from `+= 1`, or a size that is set from one that is kept once
+/// it has been set.
+bool mayBeLeftOver(const Observation& seen, const Expr& place, Int constant) {
+  const auto before = seen.find(entryValueOf(place));
+  if (!before) return false;
+  const std::size_t values = seen.variety({&*before, 1});
+  const bool isFlag = magnitude(constant) <= 1 || seen.facts().types[*before].enumerators;
+  return values == 1 ||
+         (values == 2 && !isFlag && seen.valuesAt(*before).meets(logic::ValueSet::only(constant)));
+}
+
 bool isConvincing(const ObservedPoint& point, const Observation& seen, const Fit& fit) {
   const Expr& value = fit.holds[1];
   if (!fit.inputs.empty()) {
@@ -181,10 +192,7 @@ bool isConvincing(const ObservedPoint& point, const Observation& seen, const Fit
     return !overFewValues && seen.count() >= kSpareSamples &&
            seen.variety(fit.inputs) >= fit.inputs.size() + 1 + spare;
   }
-  // If the output also began as a constant, the rows cannot tell `= 1` from `+= 1`.
-  if (const auto before = seen.find(entryValueOf(fit.holds[0]));
-      before && seen.variety({&*before, 1}) == 1)
-    return false;
+  if (mayBeLeftOver(seen, fit.holds[0], value.value())) return false;
   // A fresh object is cleared the same way whatever the inputs.
   const bool isFresh =
       fit.holds[0] != model::returned() && fit.holds[0].contains(model::returned());

@@ -51,6 +51,16 @@ std::string_view doubtAboutValues(const Field& field, Position at, bool allCommo
              : "";
 }
 
+/// A few sizes in a field, which the code does not name, are those of the tests' files.
+bool listsTestData(const Field& field, Position at) {
+  const auto isStrange = [&](Int value) {
+    return magnitude(value) > Int{kMostListedNumbers} && !field.survey().hints.mentions(value);
+  };
+  return !field.survey().imported && field.type(at).kind == Kind::Integer &&
+         logic::withoutOld(field.leaf(at)).is(Op::Member) &&
+         std::ranges::any_of(field.column(at).values, isStrange);
+}
+
 bool isSpreadEvenly(const Field& field, Position at) {
   const summary::ColumnFacts& column = field.column(at);
   const Int expected = std::min<Int>((column.max - column.min) / 2, kSamplesForHabit + 2);
@@ -119,7 +129,8 @@ void findValueSets(Field& field) {
     }
     // While some value is rare, a further one may yet turn up.
     field.report(Family::ValueSet, model::disjunction(choices), {at},
-                 doubtAboutValues(field, at, allCommon));
+                 listsTestData(field, at) ? "the code does not name these values"
+                                          : doubtAboutValues(field, at, allCommon));
   }
 }
 

@@ -33,7 +33,6 @@ struct LibraryCall {
   bool holdsScalars = false;
 
   bool givesElement() const { return kind >= Kind::Element && kind <= Kind::Data; }
-  bool isOfContainer() const { return kind >= Kind::Length && kind <= Kind::Mutator; }
 };
 
 class Library {

@@ -63,6 +63,32 @@ void fill_up(int* out, int count) {
 }
 // CHECK-LABEL: void fill_up(
 // CHECK-NOT:     forall
+
+struct store {
+  int size, used;
+};
+
+static void reserve(struct store* s, int more) {
+  if (s->size == 0) s->size = 2048;
+  while (s->used + more > s->size) s->size *= 2;
+}
+
+// No run needs more than the first size.
+void add(struct store* s, int more) {
+  reserve(s, more);
+  s->used += more;
+}
+// CHECK-LABEL: void add(
+// CHECK-NOT:     2048
+
+int weigh(int count, int twice) {
+  int sum = 0;
+  for (int i = 0; i < count; i++) sum += twice ? 2 * i : i;
+  return sum;
+}
+// CHECK-LABEL: int weigh(
+// CHECK-NOT:     requires{{.*}}twice
+// CHECK-LABEL: loop 1 of weigh
 // CHECK-LABEL: loop 2 of main
 // CHECK-NOT:     old(last) +
 
@@ -75,5 +101,11 @@ int main(void) {
   for (int i = 0; i < 300; i++) sum += peek(&packet, rand()) + *label(rand() % 8);
   static int data[400];
   for (int count = 0; count < 400; count += 3) fill_up(data, count);
+  for (int i = 0; i < 200; i++) {
+    struct store store = {0, 0};
+    add(&store, i);
+    add(&store, rand() % 100);
+    sum += weigh(i % 40, 0);
+  }
   printf("%d\n", sum);
 }
