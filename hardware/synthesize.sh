@@ -1,5 +1,6 @@
 #!/bin/bash
 # Synthesizes the checker with exported ROMs to generic gates, as netlist.v, and prints their number.
+# The ROMs stay memories, as they would on a chip.
 # Usage: synthesize.sh FOLDER, which `tacit export --as rom -o FOLDER` wrote.
 set -euo pipefail
 
@@ -16,10 +17,13 @@ while read -r name value; do
 done <parameters.txt
 yosys -q -f 'verilog -defer' "$hardware/tacit_checker.v" -p "
   chparam$settings tacit_checker
-  synth -top tacit_checker -noabc
+  synth -top tacit_checker -noshare -run :fine
+  opt -fast -full
+  techmap
+  opt -fast
   check -assert
   select -assert-none t:*LATCH*
   write_verilog -noattr netlist.v
   tee -q -o synthesis.txt stat"
 awk '/Number of cells/ { cells = $4 } /DFF/ { flops += $2 }
-     END { print cells " cells, of which " flops " are flip-flops" }' synthesis.txt
+     END { print cells " cells, of which " flops " are flip-flops, and the two ROMs" }' synthesis.txt

@@ -33,6 +33,7 @@ module tacit_checker #(
   // One more bit than a word, so that signed and unsigned values are both exact.
   localparam REGISTER = WIDTH + 1;
   localparam SUM = REGISTER + COEFFICIENT + $clog2(INPUTS + 1);
+  localparam UNITS = REGISTER + $clog2(INPUTS + 1);
   localparam ENTRY = 76 + 2 * PREDICATES + CONSTANT + INPUTS * COEFFICIENT;
   localparam ADDRESS = ENTRIES > 1 ? $clog2(ENTRIES) : 1;
 
@@ -76,16 +77,53 @@ module tacit_checker #(
   wire starts = is_site && site_kind == END;
   wire [ADDRESS-1:0] address = is_checking ? next_address : site_number[ADDRESS-1:0];
 
-  function automatic [SUM-1:0] sum_of(input [CONSTANT-1:0] start);
+  wire is_finished = is_checking && entry_pc != end_pc;
+  wire applies = is_checking && !is_finished && is_live && (predicates & mask) == word;
+
+  // Nearly all coefficients are 0, 1 or -1, which need only an adder. The others take turns at one
+  // multiplier, so an entry takes a cycle more for each of them after the first.
+  wire [INPUTS-1:0] is_large;
+  genvar g;
+  for (g = 0; g < INPUTS; g = g + 1) begin : coefficient
+    wire [COEFFICIENT-1:0] number = coefficients[g*COEFFICIENT+:COEFFICIENT];
+    assign is_large[g] = number > 1 && !(&number);
+  end
+  reg [INPUTS-1:0] multiplied;
+  reg [SUM-1:0] products;
+  wire [INPUTS-1:0] waiting = is_large & ~multiplied;
+  wire [INPUTS-1:0] chosen = waiting & -waiting;
+  wire stalls = applies && waiting != chosen;
+
+  function automatic [SUM-1:0] plus_product(input [SUM-1:0] start);
     integer i;
+    reg signed [COEFFICIENT-1:0] factor;
+    reg signed [REGISTER-1:0] operand;
     reg signed [SUM-1:0] product;
     begin
-      sum_of = {{SUM - CONSTANT{start[CONSTANT-1]}}, start};
-      for (i = 0; i < INPUTS; i = i + 1) begin
-        product = $signed(coefficients[i*COEFFICIENT+:COEFFICIENT]) *
-            $signed(inputs[i*REGISTER+:REGISTER]);
-        sum_of = sum_of + product;
-      end
+      {factor, operand} = 0;
+      if (chosen != 0)
+        for (i = 0; i < INPUTS; i = i + 1)
+          if (chosen[i]) begin
+            factor  = coefficients[i*COEFFICIENT+:COEFFICIENT];
+            operand = inputs[i*REGISTER+:REGISTER];
+          end
+      product = factor * operand;
+      plus_product = start + product;
+    end
+  endfunction
+
+  function automatic [SUM-1:0] plus_other_terms(input [SUM-1:0] start);
+    integer i;
+    reg signed [UNITS-1:0] units, term;
+    begin
+      units = 0;
+      for (i = 0; i < INPUTS; i = i + 1)
+        if (coefficients[i*COEFFICIENT] && !is_large[i]) begin
+          term  = $signed(inputs[i*REGISTER+:REGISTER]);
+          units = units + (coefficients[i*COEFFICIENT+1] ? -term : term);
+        end
+      plus_other_terms = start + {{SUM - UNITS{units[UNITS-1]}}, units} +
+          {{SUM - CONSTANT{constant[CONSTANT-1]}}, constant};
     end
   endfunction
 
@@ -114,10 +152,18 @@ module tacit_checker #(
     end
   endtask
 
+  task automatic step(input [SUM-1:0] sum);
+    begin
+      products   <= stalls ? sum : 0;
+      multiplied <= stalls ? multiplied | chosen : 0;
+      if (!stalls) evaluate(plus_other_terms(sum));
+    end
+  endtask
+
   always @(posedge clock) begin
     violation <= 1'b0;
     checked   <= 1'b0;
-    if (starts || is_checking) begin
+    if (starts || (is_checking && !stalls)) begin
       entry <= invariant_rom[address];
       next_address <= address + 1'b1;
     end
@@ -127,6 +173,8 @@ module tacit_checker #(
       predicates <= 0;
       is_checking <= 1'b0;
       is_live <= 1'b1;
+      multiplied <= 0;
+      products <= 0;
       invariant <= 0;
     end else if (is_site) begin
       if (site_kind == UNSIGNED_INPUT || site_kind == SIGNED_INPUT)
@@ -134,13 +182,14 @@ module tacit_checker #(
       if (site_kind == PREDICATE) predicates[site_number[$clog2(PREDICATES)-1:0]] <= taken;
       is_checking <= starts;
       end_pc <= pc;
-    end else if (is_checking && entry_pc != end_pc) begin
+    end else if (is_finished) begin
       predicates <= 0;
       is_checking <= 1'b0;
       checked <= 1'b1;
+    end else if (applies) begin
+      step(plus_product(products));
     end else if (is_checking) begin
-      if (is_live && (predicates & mask) == word) evaluate(sum_of(constant));
-      else is_live <= is_last != 0;
+      is_live <= is_last != 0;
     end
   end
 endmodule

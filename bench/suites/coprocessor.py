@@ -16,7 +16,7 @@ CORRUPT = 0.5
 def measure(session: Session) -> Table:
     return Table(
         "16 inputs of 64 bits, with one bit flipped in about half of the rows",
-        ["project", "lines that fit", "rows", "corrupted", "alarms", "cycles a row", "verdicts"],
+        ["project", "lines that fit", "rows", "corrupted", "alarms", "cycles a row", "verdicts", "cells", "flip-flops"],
         rows(session),
     )
 
@@ -36,6 +36,7 @@ def row(session: Session, name: str, command: Command) -> Sequence[str]:
     export: Command = ["--as", "rom", "-o", folder / "rom", *stream]
     said = run(session.tacit.command("export", folder / "profile", export), cwd=folder).errors
     simulated = run([HARDWARE / "simulate.sh", folder / "rom"], check=False)
+    synthesized = run([HARDWARE / "synthesize.sh", folder / "rom"]).output.decode()
 
     fit, misfit = numbers(r"exported (\S+) .*left out (\S+) \(", said)
     streamed, corrupted = numbers(r"streamed (\S+) rows, (\S+) of", said)
@@ -50,6 +51,7 @@ def row(session: Session, name: str, command: Command) -> Sequence[str]:
         f"{alarms:,}",
         ratio(cycles, checked).removesuffix("×"),
         "all the same" if simulated.status == 0 and checked == streamed else "differ",
+        *(f"{it:,}" for it in numbers(r"(\d+) cells, of which (\d+)", synthesized)),
     ]
 
 

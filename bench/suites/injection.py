@@ -12,9 +12,16 @@ from bench.session import Session, Table, ratio
 
 FAULTS = 2000
 RUNS_IN_EACH_HALF = 400
+ROUNDS_IN_A_REPEAT = 3
 BUDGET = "1.3"
 HARMS = ("silent", "hang", "crash")
-SPECS = ("learned", "hardened", "selected")
+# The spec and the further flags of each build with checks.
+BUILDS = {
+    "saved": ("saved.spec", []),
+    "saved, --tacit-harden": ("saved.spec", ["--tacit-harden"]),
+    "hardened": ("hardened.spec", []),
+    "selected": ("selected.spec", []),
+}
 
 Report = dict[str, Any]
 
@@ -59,30 +66,35 @@ class Study:
     def make_specs(self) -> None:
         self.build("injected", "--tacit-inject")
         self.tacit("learn", "--fresh", *self.each("training"))
-        learned = self.folder / "learned.spec"
-        learned.unlink(missing_ok=True)
-        self.tacit("save", "-o", learned.name)
-        # So that the build that is timed has every check that the campaign had.
-        learned.write_text(learned.read_text() + "\nredundant\n")
-        self.tacit("harden", "--spec", learned.name, "-o", "hardened.spec", *self.each("training"))
+        (self.folder / "saved.spec").unlink(missing_ok=True)
+        self.tacit("save", "-o", "saved.spec")
+        self.tacit("harden", "--spec", "saved.spec", "-o", "hardened.spec", *self.each("training"))
         self.campaign("hardened", "training", "--budget", BUDGET, "--select", "selected.spec")
+
+    def held_out_reports(self) -> dict[str, Report]:
+        """By build. The campaign of a saved spec gives its rates without the flag too."""
+        saved, hardened, selected = (
+            self.campaign(spec, "held-out", "--seed", "2")
+            for spec in ("saved", "hardened", "selected")
+        )
+        return dict(zip(BUILDS, (saved | saved["plain"], saved, hardened, selected), strict=True))
 
     def overheads(self) -> dict[str, str]:
         """Of real builds with `--tacit-enforce`. They take turns, so other load hits all alike."""
         programs = {"native": self.build("native")}
-        for spec in SPECS:
-            programs[spec] = self.build(spec, f"--tacit-enforce={self.folder / spec}.spec")
+        for number, (name, (spec, flags)) in enumerate(BUILDS.items()):
+            programs[name] = self.build(f"checked{number}", f"--tacit-enforce={spec}", *flags)
         workload = self.subject.workload(self.held_out, self.folder / "workload")
         times: dict[str, list[float]] = {name: [] for name in programs}
         outputs = set()
-        for _ in range(self.session.repeats):
+        for _ in range(ROUNDS_IN_A_REPEAT * self.session.repeats):
             for name, program in programs.items():
                 seconds, output = timed(program, workload)
                 times[name].append(seconds)
                 outputs.add(output)
         if len(outputs) != 1:
             raise BenchError("a build with checks prints something else than the native one")
-        return {spec: ratio(min(times[spec]), min(times["native"])) for spec in SPECS}
+        return {name: ratio(min(times[name]), min(times["native"])) for name in BUILDS}
 
 
 def timed(program: Path, workload: Sequence[Command]) -> tuple[float, bytes]:
@@ -104,33 +116,35 @@ def mean_rate(reports: Sequence[Report], harm: str) -> str:
 
 
 def rows(session: Session) -> Iterator[Sequence[str]]:
-    reports: dict[str, list[Report]] = {spec: [] for spec in SPECS}
+    reports: dict[str, list[Report]] = {build: [] for build in BUILDS}
     for name in session.among(SUBJECTS):
         study = Study(session, name)
         study.make_specs()
         overheads = study.overheads()
-        own = {spec: study.campaign(spec, "held-out", "--seed", "2") for spec in SPECS}
-        for spec, report in own.items():
-            reports[spec].append(report)
+        own = study.held_out_reports()
+        for build, report in own.items():
+            reports[build].append(report)
+            correlation = report["path_coverage"]["correlation"] if build == "saved" else None
             yield [
                 name,
-                spec,
+                build,
                 *(rate(report["outcomes"][harm]) for harm in HARMS),
                 f"{report['false_alarms']['rate']:.1%}",
                 f"{detections(report) / max(detections(own['hardened']), 1):.0%}",
                 f"{report['overhead']:.2f}×",
-                overheads[spec],
+                overheads[build],
+                "" if correlation is None else f"{correlation:.2f}",
             ]
-    for spec, each in reports.items():
+    for build, each in reports.items():
         if each:
             alarms = sum(it["false_alarms"]["rate"] for it in each) / len(each)
             means = (mean_rate(each, harm) for harm in HARMS)
-            yield ["mean", spec, *means, f"{alarms:.1%}", "", "", ""]
+            yield ["mean", build, *means, f"{alarms:.1%}", "", "", "", ""]
 
 
 def measure(session: Session) -> Table:
     return Table(
         f"Faults detected, of {session.scaled(FAULTS):,} on held-out inputs",
-        ["program", "spec", *HARMS, "false alarms", "of hardened", "estimated", "timed"],
+        ["program", "spec", *HARMS, "false alarms", "of hardened", "estimated", "timed", "rank corr."],
         rows(session),
     )

@@ -11,6 +11,7 @@ SPEC = """tacit spec 1
 function mix(state, input)
   ensures return == (uint64_t)(3 * state + input)
   ensures return != 1099511627776 * state
+  ensures 5 * return != 7 * state - 2 * input + 1 && 3 * return > 2 * input - 9 * state - 2
 function nudge(value, step)
   ensures when value < 0: return == (int8_t)(value - step)
   ensures when value >= 0: return == (int8_t)(value + step)
@@ -67,7 +68,7 @@ class Coprocessor(SystemTest):
 
     def test_each_written_line_fires_or_is_listed(self) -> None:
         self.export("--spec", "written.spec", "--corrupt", "0.7", "--", "./gauges", "300")
-        self.assertEqual(self.alarms(), set(range(13)))
+        self.assertEqual(self.alarms(), set(range(14)))
         self.assertEqual(
             {line["point"]: line["reason"] for line in self.table("left_out.tsv")[:4]},
             {
