@@ -50,6 +50,9 @@ public:
         say("kept " + withCommas(learnedLinesIn(hardened.spec)) + " of " +
             counted(learned, "learned line") + ": those that hold in " + counted(support_, "run") +
             ", as --support asks");
+      if (learnedLinesIn(saved) != 0 && rig.runs().size() < support_)
+        warn("no learned line can have that support in " + counted(rig.runs().size(), "run") +
+             "; give more runs with --each or --ctest, or keep the lines with --support 0");
       return kSuccess;
     });
   }

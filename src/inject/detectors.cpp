@@ -34,7 +34,7 @@ Detector detectorOf(const spec::Spec& spec, const spec::Entry& entry, const spec
 
 /// In rough machine instructions, like the work of a site.
 double workOf(const model::Expr& expr) {
-  double work = expr.is(Op::Deref) || expr.is(Op::Index) ? 2 : 0.5;
+  double work = expr.is(Op::Deref) || expr.is(Op::Index) ? 4 : 1;
   if (expr.is(Op::Integer) || expr.is(Op::Null)) work = 0;
   for (const model::Expr& operand : expr.operands()) work += workOf(operand);
   const bool scans = model::isQuantifier(expr) || expr.isCall("strlen") || expr.isCall("strcmp");
@@ -128,6 +128,7 @@ void measureSteadyLines(const Baseline& baseline, Result& result) {
     const model::SiteMap::Site& site = map.sites[index];
     const model::SiteMap::Function& function = map.functions[site.function];
     result.shadowCost += executions[index] * site.shadowWork / whole;
+    result.freesCost += executions[index] * site.freeWork / whole;
     for (const auto& [name, work] : site.steadyWork) {
       const auto found = byName.find(steadyNameOf(function.name, function.steadyNames[name]));
       if (found == byName.end()) continue;

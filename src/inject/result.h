@@ -146,8 +146,10 @@ struct Result {
   std::optional<PlainBuild> plain;
   /// Of the fault-free runs.
   Rate falseAlarms;
-  /// What keeping the shadow of memory costs, as a share of the program's work.
+  /// As shares of the program's work: keeping the shadow, which the first check of memory needs,
+  /// and watching for frees, which the first claim does.
   double shadowCost = 0;
+  double freesCost = 0;
   /// An estimate for all the detectors: 1.5 is half as much again.
   double overhead = 1;
   /// By the function that was running. Those with most undetected silent faults come first.

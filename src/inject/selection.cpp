@@ -12,16 +12,24 @@ namespace {
 
 /// In faults: what a tight detector that always applies is worth before it has caught any. A
 /// campaign is a sample, so a cheap one that it never put to the test is still worth having.
-constexpr double kPriorFaults = 0.02;
+constexpr double kPriorFaults = 0.2;
+/// A claim mostly catches what a `steady` name would.
+constexpr double kPriorFaultsOfClaim = 0.02;
 /// To catch a masked fault shows that a value is in use, where another bit might do harm.
 constexpr double kMaskedWorth = 0.25;
 /// So that one that never ran has a finite worth.
 constexpr double kLeastCost = 1e-6;
 
+/// The kinds of detector of which the first pays for all, and which a choice may draw on.
+struct Kinds {
+  bool memory = false;
+  bool claims = false;
+};
+
 class Chooser {
 public:
-  Chooser(const Result& result, bool withMemory)
-      : result_(result), withMemory_(withMemory), caught_(result.detectors.size()),
+  Chooser(const Result& result, Kinds kinds)
+      : result_(result), kinds_(kinds), caught_(result.detectors.size()),
         isCovered_(result.faults.size()) {
     for (std::size_t index = 0; index < result.faults.size(); ++index)
       for (const Detection& detection : result.faults[index].detections)
@@ -33,7 +41,9 @@ public:
     for (std::uint32_t index = 0; index < result_.detectors.size(); ++index)
       if (isEligible(result_.detectors[index])) queue.emplace(worthOf(index), index);
     Selection selection{.budget = budget};
-    for (double left = budget - 1 - (withMemory_ ? result_.shadowCost : 0); !queue.empty();) {
+    const double shared =
+        (kinds_.memory ? result_.shadowCost : 0) + (kinds_.claims ? result_.freesCost : 0);
+    for (double left = budget - 1 - shared; !queue.empty();) {
       const auto [earlierWorth, index] = queue.top();
       queue.pop();
       if (earlierWorth == 0 || result_.detectors[index].cost > left) continue;
@@ -56,7 +66,8 @@ public:
 private:
   bool isEligible(const Detector& detector) const {
     return detector.falseAlarms == 0 && (detector.pathCoverage || detector.detected.hits != 0) &&
-           (withMemory_ || detector.steadyName != spec::kAllMemory);
+           (kinds_.memory || detector.steadyName != spec::kAllMemory) &&
+           (kinds_.claims || !detector.steadyName.empty());
   }
 
   double worthOf(std::uint32_t index) const {
@@ -64,12 +75,13 @@ private:
     double news = 0;
     for (const std::size_t fault : caught_[index])
       if (!isCovered_[fault]) news += result_.faults[fault].isHarmful() ? 1 : kMaskedWorth;
-    const double prior = kPriorFaults * detector.pathCoverage.value_or(0) * detector.tightness;
+    const double prior = (detector.steadyName.empty() ? kPriorFaultsOfClaim : kPriorFaults) *
+                         detector.pathCoverage.value_or(0) * detector.tightness;
     return (news + prior) / std::max(detector.cost, kLeastCost);
   }
 
   const Result& result_;
-  bool withMemory_;
+  Kinds kinds_;
   /// By detector.
   std::vector<std::vector<std::size_t>> caught_;
   std::vector<bool> isCovered_;
@@ -78,10 +90,15 @@ private:
 } // namespace
 
 Selection select(const Result& result, double budget) {
-  // The first check of memory pays for the whole shadow, which a greedy choice cannot weigh.
-  Selection without = Chooser(result, false).choose(budget);
-  Selection with = Chooser(result, true).choose(budget);
-  return with.kept.hits > without.kept.hits ? std::move(with) : std::move(without);
+  // A greedy choice cannot weigh a cost that many detectors share.
+  std::optional<Selection> best;
+  for (const bool memory : {false, true}) {
+    for (const bool claims : {true, false}) {
+      Selection selection = Chooser(result, {memory, claims}).choose(budget);
+      if (!best || selection.kept.hits > best->kept.hits) best = std::move(selection);
+    }
+  }
+  return *best;
 }
 
 spec::Spec subsetOf(spec::Spec spec, const std::set<std::string>& ids) {

@@ -53,10 +53,10 @@ PlainBuild plainBuildOf(const Result& result) {
     std::erase_if(fault.detections, [&](const Detection& each) { return !isKept(each.detector); });
     all.push_back(&fault);
   }
-  PlainBuild plain{talliesOf(all)};
+  std::vector<std::uint32_t> kept;
   for (std::uint32_t index = 0; index < result.detectors.size(); ++index)
-    if (isKept(index)) plain.overhead += result.detectors[index].cost;
-  return plain;
+    if (isKept(index)) kept.push_back(index);
+  return {talliesOf(all), overheadOf(result, kept)};
 }
 
 /// The last variable or field in `rows[3]->cells[2]`.
@@ -155,11 +155,13 @@ std::optional<double> rankCorrelation(std::span<const double> first,
 double overheadOf(const Result& result, std::span<const std::uint32_t> detectors) {
   double overhead = 1;
   bool keepsShadow = false;
+  bool hasClaims = false;
   for (const std::uint32_t index : detectors) {
     overhead += result.detectors[index].cost;
     keepsShadow = keepsShadow || result.detectors[index].steadyName == spec::kAllMemory;
+    hasClaims = hasClaims || result.detectors[index].steadyName.empty();
   }
-  return keepsShadow ? overhead + result.shadowCost : overhead;
+  return overhead + (keepsShadow ? result.shadowCost : 0) + (hasClaims ? result.freesCost : 0);
 }
 
 void summarise(Result& result) {

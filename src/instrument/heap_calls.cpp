@@ -41,6 +41,8 @@ HeapCall directHeapCall(ProbeBuilder& builder, CallBase& call, StringRef name, S
 
 } // namespace
 
+StringRef allocatorLike(const CallBase& call) { return allocatorOutlined(outlineOf(call)); }
+
 HeapCall heapCallOf(CallBase& call) {
   const std::string outline = outlineOf(call);
   ProbeBuilder builder(&call);

@@ -20,6 +20,9 @@ struct HeapCall {
 /// Writes the code for the values just before `call`.
 HeapCall heapCallOf(CallBase& call);
 
+/// The function of the C allocator that has the call's types, if one has.
+StringRef allocatorLike(const CallBase& call);
+
 /// The program's own calls, without those of checks.
 std::vector<CallBase*> programCallsIn(Function& function);
 

@@ -86,6 +86,15 @@ BufferSpan spanOfUse(ProbeBuilder& builder, const BufferUse& use, CallBase& call
 
 } // namespace
 
+bool readsBuffer(const CallBase& call, StringRef name) {
+  return name.ends_with("printf") ||
+         llvm::any_of(kBufferReads, [&](const auto& use) { return describes(use, call, name); });
+}
+
+bool fillsBuffer(const CallBase& call, StringRef name) {
+  return llvm::any_of(kBufferWrites, [&](const auto& use) { return describes(use, call, name); });
+}
+
 std::vector<BufferSpan> buffersReadBy(ProbeBuilder& builder, CallBase& call, StringRef name) {
   std::vector<BufferSpan> spans;
   for (const BufferUse& use : kBufferReads)

@@ -12,7 +12,11 @@ struct BufferSpan {
   bool isString = false;
 };
 
-/// `name` is the callee's. `builder` must stand before the call for the first, and after it for the
+/// `name` is the callee's.
+bool readsBuffer(const CallBase& call, StringRef name);
+bool fillsBuffer(const CallBase& call, StringRef name);
+
+/// `builder` must stand before the call for the first, and after it for the
 /// second.
 std::vector<BufferSpan> buffersReadBy(ProbeBuilder& builder, CallBase& call, StringRef name);
 std::optional<BufferSpan> bufferFilledBy(ProbeBuilder& builder, CallBase& call, StringRef name);

@@ -58,13 +58,26 @@ Instruction* coldPlaceBefore(Instruction* place, Value* condition) {
 }
 
 /// The inliner is let off the cost of the test too, so that it decides as it would without checks.
-void callCold(Runtime& runtime, ProbeBuilder& builder, StringRef name,
-              llvm::ArrayRef<Value*> arguments) {
+CallBase* callCold(Runtime& runtime, ProbeBuilder& builder, StringRef name,
+                   llvm::ArrayRef<Value*> arguments) {
   auto* call = llvm::cast<llvm::CallInst>(runtime.call(builder, name, arguments));
   call->setCallingConv(llvm::CallingConv::PreserveMost);
   if (Function* callee = call->getCalledFunction()) callee->setCallingConv(call->getCallingConv());
   call->addFnAttr(llvm::Attribute::Cold);
   call->addFnAttr(llvm::Attribute::get(call->getContext(), "call-inline-cost", "-20"));
+  return call;
+}
+
+/// A type of the shadow's own, so that the optimiser knows it from all of the program's but bytes.
+llvm::MDNode* aliasTagOfShadow(const Function& function) {
+  const llvm::Module& module = *function.getParent();
+  const bool isOfCxx = llvm::dwarf::isCPlusPlus(static_cast<llvm::dwarf::SourceLanguage>(
+      (*module.debug_compile_units_begin())->getSourceLanguage()));
+  llvm::MDBuilder tags(function.getContext());
+  llvm::MDNode* root = tags.createTBAARoot(isOfCxx ? "Simple C++ TBAA" : "Simple C/C++ TBAA");
+  llvm::MDNode* type = tags.createTBAAScalarTypeNode(
+      "tacit shadow", tags.createTBAAScalarTypeNode("omnipotent char", root));
+  return tags.createTBAAStructTagNode(type, type, 0);
 }
 
 } // namespace
@@ -76,12 +89,16 @@ Value* shadowBaseOf(llvm::Module& module) {
 void callIfFaulty(Runtime& runtime, Value* condition, Instruction* place, StringRef name,
                   llvm::ArrayRef<Value*> arguments) {
   ProbeBuilder cold(coldPlaceBefore(place, condition));
-  callCold(runtime, cold, name, arguments);
+  // What it adopts into the shadow would at worst be adopted again.
+  callCold(runtime, cold, name, arguments)
+      ->setMemoryEffects(llvm::MemoryEffects::inaccessibleMemOnly() |
+                         llvm::MemoryEffects::readOnly());
 }
 
 ShadowKeeper::ShadowKeeper(Runtime& runtime, Function& function, const Variables& variables,
                            ModuleFacts& facts, Value* check)
-    : runtime_(runtime), facts_(facts), layout_(function.getDataLayout()), check_(check) {
+    : runtime_(runtime), facts_(facts), layout_(function.getDataLayout()), check_(check),
+      aliasTag_(aliasTagOfShadow(function)) {
   Instruction* start = startOf(function);
   ProbeBuilder builder(start);
   LoadInst* base = builder.CreateLoad(builder.getPtrTy(), shadowBaseOf(*function.getParent()));
@@ -137,7 +154,8 @@ void ShadowKeeper::afterWrite(Instruction& write) {
   if (!isPlain)
     forget(builder, address, bytes);
   else if (Value* copy = encoded(builder, value))
-    builder.CreateAlignedStore(copy, shadowOf(builder, address), llvm::Align(1));
+    builder.CreateAlignedStore(copy, shadowOf(builder, address), llvm::Align(1))
+        ->setMetadata(llvm::LLVMContext::MD_tbaa, aliasTag_);
   else
     runtime_.call(builder, "shadow_note", {address, bytes});
 }
@@ -154,8 +172,10 @@ void ShadowKeeper::afterRead(LoadInst& read) {
     runtime_.call(builder, "shadow_verify", {check_, address, bytes});
     return;
   }
-  Value* copy = builder.CreateAlignedLoad(expected->getType(), shadowOf(builder, address),
-                                          llvm::Align(1), /*isVolatile=*/true);
+  // Not volatile: where the optimiser spares the program a read, it may drop the check too.
+  LoadInst* copy =
+      builder.CreateAlignedLoad(expected->getType(), shadowOf(builder, address), llvm::Align(1));
+  copy->setMetadata(llvm::LLVMContext::MD_tbaa, aliasTag_);
   Value* reach = builder.getInt32(static_cast<std::uint32_t>(reachOfRead(read, facts_)));
   callIfFaulty(runtime_, builder.CreateICmpNE(copy, expected), next, "shadow_differs",
                {check_, address, bytes, reach});

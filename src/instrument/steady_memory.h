@@ -38,6 +38,7 @@ private:
   ModuleFacts& facts_;
   const llvm::DataLayout& layout_;
   Value* check_;
+  llvm::MDNode* aliasTag_;
   Value* base_ = nullptr;
 };
 

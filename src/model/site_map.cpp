@@ -18,7 +18,8 @@ std::string encode(const SiteMap& map) {
     }
   }
   for (const SiteMap::Site& site : map.sites) {
-    for (const std::uint32_t value : {site.function, site.line, site.work, site.shadowWork})
+    for (const std::uint32_t value :
+         {site.function, site.line, site.work, site.shadowWork, site.freeWork})
       out.number(value);
     out.number(site.steadyWork.size());
     for (const auto& [name, work] : site.steadyWork) {
@@ -50,7 +51,7 @@ void appendSites(SiteMap& map, std::string_view bytes) {
   while (!in.atEnd()) {
     SiteMap::Site& site = map.sites.emplace_back();
     site.function = firstFunction + indexBelow(map.functions.size() - firstFunction);
-    for (std::uint32_t* value : {&site.line, &site.work, &site.shadowWork})
+    for (std::uint32_t* value : {&site.line, &site.work, &site.shadowWork, &site.freeWork})
       *value = in.number(UINT32_MAX);
     site.steadyWork.resize(in.count());
     for (auto& [name, work] : site.steadyWork) {

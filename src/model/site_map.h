@@ -27,6 +27,8 @@ struct SiteMap {
     std::uint32_t work = 0;
     /// What it takes to keep the shadow of memory up to date, once any function checks against it.
     std::uint32_t shadowWork = 0;
+    /// What it takes to watch for frees, once the spec has any claim.
+    std::uint32_t freeWork = 0;
     /// What each of the function's `steadyNames` adds, by its index.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> steadyWork;
   };

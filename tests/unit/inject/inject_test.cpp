@@ -105,10 +105,19 @@ TEST(Selection, PaysForTheShadowOnceAndShunsFalseAlarms) {
   EXPECT_THAT(select(result, 1.2).detectors, ElementsAre(2));
 }
 
+TEST(Selection, LeavesOutClaimsThatAreNotWorthWatchingForFrees) {
+  const Result result{.detectors = {detectorCosting(0.01), detectorCosting(0.25, "i")},
+                      .faults = {faultCaughtBy({0}), faultCaughtBy({1}), faultCaughtBy({1})},
+                      .freesCost = 0.1};
+  EXPECT_THAT(select(result, 1.3).detectors, ElementsAre(1));
+  EXPECT_DOUBLE_EQ(select(result, 1.4).overhead, 1.36);
+}
+
 TEST(Selection, NeverExceedsItsBudget) {
   std::mt19937 random(20261225);
   for (int round = 0; round < 200; ++round) {
-    Result result{.shadowCost = static_cast<double>(random() % 40) / 100};
+    Result result{.shadowCost = static_cast<double>(random() % 40) / 100,
+                  .freesCost = static_cast<double>(random() % 10) / 100};
     for (std::uint32_t index = 0; index < 12; ++index) {
       result.detectors.push_back(
           detectorCosting(static_cast<double>(random() % 20) / 100, index % 3 == 0 ? "*" : ""));
