@@ -44,12 +44,11 @@ Overlay Campaign::prepareChecks(std::uint64_t seed) {
 /// In an overlay any variable may change at any site, so there the optimiser could prove nothing.
 void Campaign::findProvedChecks(Result& result) {
   if ((spec_.hardening.redundant && !file_.hardens) || spec_.entries.empty()) return;
-  const auto kept = overlays_.optimisedChecks(file_);
-  if (!kept) return;
+  const std::set<std::string> kept = overlays_.optimisedChecks(file_);
   std::size_t applied = 0;
   for (Detector& detector : result.detectors) {
     detector.isProvedAway =
-        detector.steadyName.empty() && detector.leftOut.empty() && !kept->contains(detector.id);
+        detector.steadyName.empty() && detector.leftOut.empty() && !kept.contains(detector.id);
     applied += detector.isProvedAway && detector.pathCoverage ? 1 : 0;
   }
   if (file_.hardens) return;
@@ -58,7 +57,7 @@ void Campaign::findProvedChecks(Result& result) {
       return result.detectors[detection.detector].isProvedAway;
     });
   if (applied != 0)
-    result.notes.push_back("an optimised build drops " + counted(applied, "check") +
+    result.notes.push_back("--tacit-enforce drops " + counted(applied, "check") +
                            " that the compiler can prove, so those detect nothing here; "
                            "--tacit-harden or a line 'redundant' in the spec keeps them");
 }

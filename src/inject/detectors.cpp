@@ -47,7 +47,8 @@ spec::Line counterOf(const spec::Line& line, const std::optional<model::Expr>& g
 }
 
 spec::Spec countingSpec(const spec::Spec& spec) {
-  spec::Spec counting{.renames = spec.renames, .entries = spec.entries};
+  spec::Spec counting{
+      .renames = spec.renames, .entries = spec.entries, .hardening = {.redundant = true}};
   for (spec::Entry& entry : counting.entries) {
     std::map<std::string, spec::Line> counters;
     for (const spec::Line& line : entry.lines)

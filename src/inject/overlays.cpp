@@ -176,9 +176,7 @@ Overlay Overlays::unchecked(model::SiteMap& sites) {
 
 Overlay Overlays::checked(const SpecFile& spec) { return build(&spec); }
 
-std::optional<std::set<std::string>> Overlays::optimisedChecks(const SpecFile& spec) {
-  if (std::ranges::all_of(modules_, [](const Module& each) { return each.optimisation == "-O0"; }))
-    return std::nullopt;
+std::set<std::string> Overlays::optimisedChecks(const SpecFile& spec) {
   const std::string list = cached(keyOf("optimised", spec), ".checks");
   if (!fs::exists(list)) {
     const std::string enforce = enforcingFlag(spec);
@@ -191,7 +189,7 @@ std::optional<std::set<std::string>> Overlays::optimisedChecks(const SpecFile& s
   }
   const std::string ids = readFile(list);
   const std::vector<std::string_view> lines = splitLines(ids);
-  return std::set<std::string>(lines.begin(), lines.end());
+  return {lines.begin(), lines.end()};
 }
 
 } // namespace tacit::inject

@@ -36,9 +36,8 @@ public:
   Overlay unchecked(model::SiteMap& sites);
   Overlay checked(const SpecFile& spec);
 
-  /// The ids of the checks that a build with `--tacit-enforce` still has after the optimiser.
-  /// Nothing if the program is not optimised.
-  std::optional<std::set<std::string>> optimisedChecks(const SpecFile& spec);
+  /// The ids of the checks that a build with `--tacit-enforce` alone has not proved and dropped.
+  std::set<std::string> optimisedChecks(const SpecFile& spec);
 
 private:
   struct Module {

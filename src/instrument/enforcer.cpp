@@ -122,7 +122,7 @@ void Enforcer::addStarter() {
   BasicBlock* body = BasicBlock::Create(module_.getContext(), "", starter);
   ProbeBuilder builder(llvm::ReturnInst::Create(module_.getContext(), body));
   runtime_.call(builder, "start_enforcing", {});
-  startHardening(builder, spec_, runtime_);
+  startHardening(builder, runtime_);
   llvm::appendToGlobalCtors(module_, starter, /*Priority=*/1);
 }
 
@@ -149,7 +149,11 @@ void Enforcer::run() {
   const auto all = llvm::to_vector(llvm::make_pointer_range(module_));
   for (const Task& task : plan(all)) enforce(task);
   // Another file's checks may need to know of this one's frees.
-  if (llvm::any_of(spec_.entries, [](const spec::Entry& entry) { return !entry.lines.empty(); }))
+  const auto isChecked = [](const spec::Line& it) {
+    return it.origin != spec::Line::Origin::Rejected;
+  };
+  if (llvm::any_of(spec_.entries,
+                   [&](const auto& it) { return llvm::any_of(it.lines, isChecked); }))
     for (Function* function : all) reportFrees(runtime_, *function);
   harden(module_, spec_, facts_, runtime_);
   addStarter();

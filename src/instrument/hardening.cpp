@@ -254,7 +254,7 @@ void harden(llvm::Module& module, const spec::Spec& spec, ModuleFacts& facts, Ru
   }
 }
 
-void startHardening(ProbeBuilder& builder, const spec::Spec& /*spec*/, Runtime& runtime) {
+void startHardening(ProbeBuilder& builder, Runtime& runtime) {
   // A larger one that starts empty is a buffer, which may never be touched.
   constexpr std::uint64_t kLargestEmptyGlobal = 4096;
   llvm::Module& module = *builder.GetInsertBlock()->getModule();

@@ -1,4 +1,4 @@
-// Compiles a spec's `steady` and `redundant` lines.
+// Compiles a spec's `steady` and `redundant` lines, and those that `--tacit-harden` stands for.
 #pragma once
 
 #include "instrument/runtime.h"
@@ -11,6 +11,6 @@ namespace tacit::instrument {
 void harden(llvm::Module& module, const spec::Spec& spec, ModuleFacts& facts, Runtime& runtime);
 
 /// Writes the code that must run before any of that: it copies the globals as they start.
-void startHardening(ProbeBuilder& builder, const spec::Spec& spec, Runtime& runtime);
+void startHardening(ProbeBuilder& builder, Runtime& runtime);
 
 } // namespace tacit::instrument
