@@ -19,8 +19,10 @@ public:
     const profile::Merged merged = profile::merge(sources, profileFolder);
     for (const std::string& notice : merged.notices) say(notice);
     const summary::Tally& tally = merged.tally;
+    const std::string failing =
+        tally.failedRuns == 0 ? "" : ", " + counted(tally.failedRuns, "failing run");
     say("merged " + counted(sources.size(), "profile") + ": " + profileFolder + " now holds " +
-        counted(tally.passedRuns, "passing run") + " and " + roughly(tally.rows) +
+        counted(tally.passedRuns, "passing run") + failing + " and " + roughly(tally.rows) +
         (tally.rows == 1 ? " sample" : " samples"));
     return kSuccess;
   }

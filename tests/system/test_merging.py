@@ -42,6 +42,11 @@ class Merging(SystemTest):
                     pending[:count] = [merged]
                 self.assertEqual(self.shown(pending[0]), self.expected)
 
+    def test_failing_runs_are_counted_too(self) -> None:
+        options = ["--profile", "failed", "--record", "all", "--outcome", "fail"]
+        self.call("tacit", "learn", *options, "--", *RUNS[0].split(), status=None)
+        self.assertIn("1 failing run", self.call("tacit", "merge", "serial", "failed").stderr)
+
     def test_a_part_merged_twice_counts_once(self) -> None:
         a, b, c = (self.learn(f"part-{index}", RUNS[index::3]) for index in range(3))
         self.call("tacit", "merge", a, b, "--profile", "left")
