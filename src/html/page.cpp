@@ -31,16 +31,13 @@ public:
     if (value.is_object()) {
       // The page takes each line's text from its file, if it is to have the source at all.
       value.erase("source");
+      // Its keys are the user's names, which may be `file`. The page shows `values_text`.
+      value.erase("values");
       // An event outside any function is a line of a log, which is no source.
       if (value.contains("function") && value["function"].is_null())
         value["log"] = std::exchange(value["file"], Json());
     }
     for (const auto& [key, part] : value.items()) {
-      if (key == "values" && part.is_object()) {
-        // JavaScript would round a large integer.
-        for (Json& each : part) each = each.dump();
-        continue;
-      }
       if (key != "file" || !part.is_string() || !value.contains("line")) {
         numberAll(part, directory);
         continue;

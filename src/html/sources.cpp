@@ -40,15 +40,15 @@ std::optional<bool> wasCompiled(const std::string& bytes, const std::string& pat
 
 Source readSource(const std::string& path, const profile::Outline& outline,
                   const SourceOptions& options) {
-  if (path.empty()) return {.problem = "Imported traces come without source."};
-  if (options.omitted) return {.problem = "The source was left out with --no-source."};
-  Source best{.problem = "The source was not found. Name its folder with --source."};
+  if (path.empty()) return {.problem = "imported traces come without source."};
+  if (options.omitted) return {.problem = "the source was left out with --no-source."};
+  Source best{.problem = "the source was not found. Name its folder with --source."};
   for (const fs::path& place : placesToLook(path, options.folder)) {
     std::error_code error;
     if (!fs::is_regular_file(place, error)) continue;
     if (fs::file_size(place, error) > kLargestSourceMegabytes << 20U) {
       best.problem =
-          "The source is larger than " + std::to_string(kLargestSourceMegabytes) + " MB.";
+          "the source is larger than " + std::to_string(kLargestSourceMegabytes) + " MB.";
       continue;
     }
     try {

@@ -5,7 +5,6 @@
 #include "report/page.h"
 
 #include <string>
-#include <vector>
 
 namespace tacit::report {
 
@@ -17,9 +16,10 @@ std::string violationsAsJunit(const check::Result& result, bool strict);
 
 /// "ring_push breaks a postcondition".
 std::string headlineOf(const check::Violation& violation);
-/// What follows the headline, as labels and their text. A label is empty where it would repeat.
-std::vector<std::pair<std::string, std::string>> detailsOf(const check::Violation& violation,
-                                                           const std::string& specPath);
+/// "r->count = 5, v = 'a'".
+std::string valuesText(const check::Evidence& evidence);
+/// What follows the headline.
+Details detailsOf(const check::Violation& violation, const std::string& specPath);
 /// The same as plain lines.
 std::string detailsAsText(const check::Violation& violation, const std::string& specPath);
 

@@ -30,7 +30,6 @@ Json violationAsJson(const check::Violation& violation) {
   for (const check::NamedValue& each : evidence.values) values[each.name] = valueAsJson(each);
   Json stack = Json::array();
   for (const check::Frame& frame : violation.stack) stack.push_back(frame.name);
-  const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   const spec::Subject& subject = violation.entry->subject;
   return {{"id", violation.id()},
           {"kind", model::kindName(subject.kind)},
@@ -47,6 +46,7 @@ Json violationAsJson(const check::Violation& violation) {
           {"runs", violation.runs},
           {"run", violation.run},
           {"values", values},
+          {"values_text", valuesText(evidence)},
           {"stack", stack},
           {"spec_line", violation.line->source.line}};
 }

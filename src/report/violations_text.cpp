@@ -127,6 +127,14 @@ std::string headlineOf(const check::Violation& violation) {
   }
 }
 
+std::string valuesText(const check::Evidence& evidence) {
+  std::vector<std::string> values;
+  values.reserve(evidence.values.size());
+  for (const check::NamedValue& each : evidence.values)
+    values.push_back(each.name + " = " + each.text);
+  return joined(values, ", ");
+}
+
 Details detailsOf(const check::Violation& violation, const std::string& specPath) {
   Details details;
   const model::Invariant& invariant = violation.invariant;
@@ -137,11 +145,7 @@ Details detailsOf(const check::Violation& violation, const std::string& specPath
     details.emplace_back("expected", evidence.expected);
     details.emplace_back("actual", evidence.actual);
   }
-  std::vector<std::string> values;
-  values.reserve(evidence.values.size());
-  for (const check::NamedValue& each : evidence.values)
-    values.push_back(each.name + " = " + each.text);
-  if (!values.empty()) details.emplace_back("values", joined(values, ", "));
+  if (!evidence.values.empty()) details.emplace_back("values", valuesText(evidence));
   details.emplace_back("run", violation.run);
   addStack(details, violation);
   details.emplace_back("spec", specPath + ':' + std::to_string(violation.line->source.line) +

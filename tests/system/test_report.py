@@ -153,6 +153,36 @@ class Report(PageTest):
         self.browser.press("Escape")
         self.assertIn("int main", self.text())
 
+    def test_a_file_opens_at_its_first_function_and_not_at_its_licence(self) -> None:
+        self.learn("// A licence.\n" * 60 + "\n" + METER)
+        self.open_report()
+        self.follow("meter.c")
+        self.assertLess(self.each(".card", "it.getBoundingClientRect().top")[0], 300)
+        self.browser.visit("file/0/30")
+        self.assertTrue(self.each(".line.target", "it.checkVisibility()")[0])
+
+    def test_a_violation_shows_its_own_function_and_values_as_the_code_has_them(self) -> None:
+        source = "int upper(char file) { return file - 32; }\n" + edited(
+            METER, ("clamp(i),", "upper('a' + i % 26),")
+        )
+        self.learn(source)
+        self.check_a_slip(edited(source, ("- 32", "- 31")))
+        self.open_report()
+        self.assertIn("file = 'a'", self.text(".violation"))
+        self.assertEqual(len(self.each(".excerpt .line")), 1)
+        self.browser.evaluate("fill(main, notices(['aBuf went unchecked']))")
+        self.assertIn("aBuf", self.text())
+
+    def test_a_narrow_window_shows_the_content_and_needs_no_sideways_scrolling(self) -> None:
+        self.learn()
+        self.addCleanup(self.browser.resize, 1360, 860)
+        self.browser.resize(400, 800)
+        self.open_report()
+        for view in ("Overview", "meter.c"):
+            self.follow(view)
+            self.assertLess(self.each("h1", "it.getBoundingClientRect().top")[0], 270)
+            self.assertEqual(self.each("html", "it.scrollWidth"), [400])
+
     def test_the_theme_follows_the_system(self) -> None:
         self.learn()
         self.open_report()

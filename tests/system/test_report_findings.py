@@ -5,7 +5,7 @@ import json
 import re
 import unittest
 
-from harness import INPUTS
+from harness import EXAMPLES, INPUTS
 from reporting import PageTest
 
 # Reads a drawing back: the arrows that leave each state, by where they and their labels are.
@@ -92,6 +92,40 @@ class Findings(PageTest):
                     matches = bool(re.fullmatch(expression, trace))
                     self.assertEqual(state is not None and accepts[state], matches, (label, trace))
 
+    def test_a_broken_rule_shows_its_machine_and_its_places(self) -> None:
+        bank = EXAMPLES / "order" / "bank.c"
+        self.call("tacit-cc", "-pthread", bank, "-o", "bank")
+        self.call("tacit", "learn", "--record", "order", "--", "./bank")
+        self.call("tacit", "save")
+        self.call("tacit-cc", "-pthread", "-DLEAK", bank, "-o", "bank")
+        self.call("tacit", "check", "--format", "json", "-o", "found", "--", "./bank", status=1)
+        broken = json.loads((self.folder / "found").read_text())["violations"]
+        self.assertIn("receipt_delete", [it["second"] for it in broken])
+        self.open_report()
+        self.follow("Violations")
+        self.assertCountEqual(
+            self.each(".violation .machine", "it.ariaLabel"),
+            [f"{it['pattern']}: {it['first']} → {it['second']}" for it in broken],
+        )
+        self.assertCountEqual(self.each(".violation mark"), [it["actual"] for it in broken])
+        self.assertCountEqual(
+            self.each(".violation .breaches a", "+it.textContent.split(':').pop()"),
+            [place["line"] for it in broken for place in it["places"]],
+        )
+        marked = self.each(".excerpt .target", "+it.dataset.line")
+        self.assertEqual(set(marked), {it["line"] for it in broken})
+        self.follow("Rules")
+        self.assertCountEqual(
+            self.each(".card:has(.badge) h3"), [f"{it['first']} → {it['second']}" for it in broken]
+        )
+
+    def test_a_diagram_tells_long_names_apart(self) -> None:
+        name = "HandleUniversalDetectorOfCharsets"
+        events = [f"{name}::{name}", f"{name}::~{name}"]
+        self.call("tacit", "import", "--as", "events", self.write_lines("log", events * 40))
+        self.open_report()
+        self.assertEqual(len(set(self.each(".machine text"))), 2)
+
     def test_what_refine_proved_is_marked(self) -> None:
         self.call("tacit-cc", INPUTS / "counter.c", "-o", "counter")
         self.call("tacit", "learn", "--", "./counter", "50")
@@ -116,6 +150,12 @@ class Findings(PageTest):
             [row[2] for row in self.rows(".outcomes")],
             [f"{it['detected']} of {it['faults']}" for it in outcomes],
         )
+        plain = [campaign["plain"]["outcomes"][it] for it in ("silent", "crash", "hang", "masked")]
+        self.assertEqual(
+            [row[-1] for row in self.rows(".outcomes")],
+            [f"{it['detected']} of {it['faults']}" for it in plain],
+        )
+        self.assertIn(" ".join(campaign["flags"]), self.text())
         widths = self.each(".outcomes .bar", "it.getBoundingClientRect().width")
         for width, outcome in zip(widths, outcomes, strict=True):
             self.assertAlmostEqual(width / sum(widths), outcome["faults"] / 12, places=2)

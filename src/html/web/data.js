@@ -61,7 +61,7 @@ function placeText(place) {
 }
 
 /** @param {Place} place @param {Content} [label] */
-function placeLink(place, label = placeText(place)) {
+function placeLink(place, label = breakable(placeText(place))) {
   return h("a.stop", {href: `#file/${place.file}/${place.line}`}, label);
 }
 

@@ -71,6 +71,7 @@ function button(label, action) {
 
 /**
  * Adds the items to `parent` a page at a time, so that a long list opens as fast as a short one.
+ * Each page doubles what is shown, so that its end is a few clicks away.
  * @template T
  * @param {HTMLElement} parent @param {T[]} items @param {(item: T, at: number) => Content} render
  * @returns {Content}
@@ -83,8 +84,9 @@ function paged(parent, items, render, pageSize = 50) {
     last?.nextElementSibling?.querySelector("a")?.focus();
   });
   const addPage = () => {
-    append(parent, items.slice(shown, shown + pageSize).map((it, at) => render(it, shown + at)));
-    shown += pageSize;
+    const end = Math.max(2 * shown, pageSize);
+    append(parent, items.slice(shown, end).map((it, at) => render(it, shown + at)));
+    shown = end;
     more.hidden = shown >= items.length;
     more.textContent = `Show more (${number(items.length - shown)} left)`;
   };
@@ -135,9 +137,20 @@ function absent(why, ...commands) {
   return h("div.absent", {}, h("p", {}, why), h("pre", {}, commands.join("\n")));
 }
 
-/** @param {string[]} texts */
+/**
+ * A text may start with a name of the user's, so it cannot be given a capital.
+ * @param {string[]} texts
+ */
 function notices(texts) {
-  return texts.map((text) => h("p.notice", {}, text[0].toUpperCase() + text.slice(1)));
+  return texts.map((text) => h("p.notice", {}, h("strong", {}, "Note: "), text));
+}
+
+/**
+ * Lets a long name wrap between its parts, and not inside a word.
+ * @param {string} text @returns {Content}
+ */
+function breakable(text) {
+  return text.split(/(?<=::|\/)(?=.)/).map((part, at) => [at > 0 && h("wbr"), part]);
 }
 
 /** @param {number} value */

@@ -3,6 +3,9 @@
 /** A longer file is built a piece at a time, as it scrolls into view. */
 const MOST_LINES_BUILT_AT_ONCE = 5000;
 
+/** More lines than this before the first card, such as a licence, are folded away. */
+const LONGEST_OPEN_PREAMBLE = 15;
+
 /** @typedef {{line: number, isInner?: boolean, render: () => HTMLElement}} Card */
 
 /**
@@ -81,7 +84,7 @@ function usualWidthOf(lines) {
   return Math.max(widths[Math.floor(0.99 * (widths.length - 1))], 60);
 }
 
-/** @param {number} file @param {Place | undefined} target Is built at once, whatever its place. */
+/** @param {number} file @param {Place} target Is built at once, whatever its place. */
 function annotatedSource(file, target) {
   const cards = cardsOf(file);
   const lineCount = linesOf(file).length;
@@ -105,14 +108,17 @@ function annotatedSource(file, target) {
         h("div", {}, own.map((card, at) =>
           slot((own[at + 1] ?? card).line - (at === 0 ? first : card.line), card.render())))]);
     };
-    const isNearTarget = target && first <= target.line + 200 && last >= target.line - 200;
+    const isNearTarget = first <= target.line + 200 && last >= target.line - 200;
     if (lineCount <= MOST_LINES_BUILT_AT_ONCE || isNearTarget) {
       build();
     } else {
       unbuilt.set(piece, build);
       watcher.observe(piece);
     }
-    return piece;
+    const isIdle = own.length === 0 && pieces.length > 1 &&
+      ![target.line, ...marksOf(file).heat.keys()].some((line) => line > 0 && line <= last);
+    return isIdle && last > LONGEST_OPEN_PREAMBLE
+      ? h("details.preamble", {}, h("summary", {}, `Lines 1 to ${number(last)}`), piece) : piece;
   }));
 }
 
@@ -144,9 +150,11 @@ function fileView(file, line) {
       h("span", {}, "Functions run ", coverage.functions),
       h("span", {}, "Paths taken ", coverage.paths),
       !problem && !changed && branches.length > 0 && h("span.faint", {}, "Branches went",
-        key("all", "every way"), key("some", "some ways"), key("none", "no way"))),
+        key("all", "every way"), key("some", "some ways"), key("none", "no way")),
+      marksOf(file).heat.size > 0 &&
+        h("span.faint", {}, "Shaded by ", h("a", {href: "#suspects"}, "suspicion"))),
     problem && notices([problem]),
-    changed && notices(["This file changed after it was learned. The contracts are those of the " +
+    changed && notices(["this file changed after it was learned. The contracts are those of the " +
       "earlier code, and stand beside the functions of the same names."]),
     annotatedSource(file, {file, line}),
   ];

@@ -15,7 +15,7 @@ function buildNavigation() {
     VIEWS.map((view) => h(view.count() === undefined ? "a.faint" : "a", {href: `#${view.name}`},
       h("span", {}, view.label), badge(view.count(), view === violationsView))),
     h("div", {}, [...folders].sort(([a], [b]) => a.localeCompare(b)).map(([folder, files]) => [
-      h("h2", {}, folder ? folder.split(/(?<=\/)/).map((part) => [part, h("wbr")]) : "Files"),
+      h("h2", {}, breakable(folder || "Files")),
       files.map((file) => h("a", {href: `#file/${file}`, title: fileName(file)},
         h("span", {}, fileName(file).slice(folder.length)),
         badge(inFile(violations, file).length, true)))])),
@@ -28,18 +28,19 @@ function buildNavigation() {
 function present(address, title, content) {
   document.title = `${title} · ${report.title} · Tacit`;
   fill(main, content);
-  main.scrollTop = 0;
   for (const link of navigation.querySelectorAll("a")) {
     link.setAttribute("aria-current", link.hash === address ? "page" : "false");
     if (link.hash === address) link.scrollIntoView({block: "nearest"});
   }
+  // In a narrow window it is the whole page that scrolls.
+  for (const scroller of [main, window]) scroller.scrollTo(0, 0);
 }
 
 /** @param {Place} place @param {string} selector Of what to bring into view. */
 function presentFile({file, line}, selector) {
   present(`#file/${file}`, fileName(file), fileView(file, line));
   const target = /** @type {HTMLElement | null} */ (main.querySelector(selector));
-  if (!target) return main.focus();
+  if (!target) return main.focus({preventScroll: true});
   target.classList.add("target");
   target.tabIndex = -1;
   target.scrollIntoView({block: "start"});
@@ -59,7 +60,7 @@ function route() {
   const view = VIEWS.find((each) => each.name === name) ?? overview;
   present(`#${view.name}`, view.label,
     [view !== overview && h("h1", {}, view.label), view.render()]);
-  if (document.activeElement !== searchBox) main.focus();
+  if (document.activeElement !== searchBox) main.focus({preventScroll: true});
 }
 
 /** One search takes one place in the history, however many keys it took. */

@@ -31,8 +31,10 @@ function tiles() {
   return h("div.tiles", {},
     check && tile(number(violations.length), `of ${counted(check.checked, "checked line")} broken`,
       "violations", violations.length > 0),
-    runs.passed + runs.failed > 0 && tile(number(runs.passed), "passing runs learned from"),
-    runs.failed > 0 && tile(number(runs.failed), "failing", "suspects", true),
+    runs.passed + runs.failed > 0 && tile(number(runs.passed),
+      `passing ${runs.passed === 1 ? "run" : "runs"} learned from`),
+    runs.failed > 0 && tile(number(runs.failed), runs.failed === 1 ? "failing run" : "failing runs",
+      "suspects", true),
     points.length > 0 && [
       tile(number(functions),
         idle ? `of ${counted(functions + idle.length, "function")} ran` : "functions ran"),

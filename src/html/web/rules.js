@@ -44,20 +44,31 @@ const FAULT_WORDS = {
   follows: "S follows P",
 };
 
-const DIAGRAM = {width: 440, height: 118, middle: 74, radius: 12, longestLabel: 18};
+const DIAGRAM = {width: 440, height: 118, middle: 74, radius: 12, letterWidth: 8};
 
-/** @param {Rule} rule @param {Machine} machine */
+/**
+ * The names of a rule's events without their classes, where that still tells them apart.
+ * @param {EventPair} rule @returns {Record<string, string>}
+ */
+function shortEventNames({first, second}) {
+  const [P, S] = [first, second].map((name) => name.replace(/^.*::/, ""));
+  return P && S && P !== S ? {P, S} : {P: first, S: second};
+}
+
+/** @param {EventPair} rule @param {Machine} machine */
 function stateDiagram(rule, {states, back}) {
-  const {width, height, middle, radius, longestLabel} = DIAGRAM;
-  const gap = states.length === 2 ? 220 : 150;
+  const {width, height, middle, radius, letterWidth} = DIAGRAM;
+  const gap = states.length === 2 ? 240 : 150;
+  const longestLabel = Math.floor((gap - radius) / letterWidth);
   /** @param {number} state */
   const x = (state) => width / 2 + gap * (state - (states.length - 1) / 2);
   /** @param {string} event @param {number} across @param {number} down */
   const label = (event, across, down) => {
-    const letters = [...(event === "P" ? rule.first : rule.second)];
-    const text = (letters.length > longestLabel ?
-      ["…", ...letters.slice(1 - longestLabel)] : letters);
-    return svg("text", {class: `event-${event}`, x: across, y: down}, text.join(""));
+    const letters = [...shortEventNames(rule)[event]];
+    // Long names differ at their start or at their end.
+    if (letters.length > longestLabel)
+      letters.splice(Math.floor(longestLabel / 2), letters.length - longestLabel + 1, "…");
+    return svg("text", {class: `event-${event}`, x: across, y: down}, letters.join(""));
   };
   /** @param {string} path @param {number[]} tip Its place, and its direction in degrees. */
   const arrow = (path, [across, down, angle]) => [svg("path", {class: "edge", d: path}),
@@ -83,7 +94,7 @@ function stateDiagram(rule, {states, back}) {
     label(back, x(last) - gap / 2, middle + 20)]);
 }
 
-/** @param {Rule} rule */
+/** @param {EventPair} rule */
 function ruleTitle({first, second}) {
   return `${first} → ${second}`;
 }
@@ -94,20 +105,44 @@ function eventPlace({file, log, line}) {
   return log ? `${log}:${line}` : "At an unknown place";
 }
 
+/**
+ * `words`, with the events' names for P and S.
+ * @param {EventPair} rule @param {string} words @param {Record<string, string>} [names]
+ */
+function withEvents(rule, words, names = {P: rule.first, S: rule.second}) {
+  return words.split(/\b([PS])\b/).map((part, at) =>
+    (at % 2 === 0 ? part : h(`code.event-${part}`, {}, breakable(names[part]))));
+}
+
+/** @param {EventPair} rule */
+function ruleDrawing(rule) {
+  const machine = MACHINES[rule.pattern];
+  return machine && [stateDiagram(rule, machine),
+    h("p.aside", {}, withEvents(rule, machine.words, shortEventNames(rule)))];
+}
+
+/**
+ * What happens least is the likeliest to be a mistake, and comes first.
+ * @param {EventPair} rule @param {Breach[]} breaches
+ */
+function breachList(rule, breaches) {
+  const rarestFirst = [...breaches].sort((a, b) => a.count - b.count);
+  return paged(h("ul.breaches"), rarestFirst, (breach) => h("li", {}, eventPlace(breach), ": ",
+    withEvents(rule, FAULT_WORDS[breach.fault], shortEventNames(rule)),
+    breach.count > 1 && ` (${counted(breach.count, "time")})`), MOST_BREACHES_LISTED);
+}
+
 /** @param {Rule} rule */
 function ruleCard(rule) {
-  const machine = MACHINES[rule.pattern];
-  /** @param {string} words */
-  const withEvents = (words) => words.split(/\b([PS])\b/).map((part, at) =>
-    (at % 2 === 0 ? part : h(`code.event-${part}`, {}, part === "P" ? rule.first : rule.second)));
+  const isBroken = violations.some((it) => it.kind === "rule" && it.first === rule.first &&
+    it.second === rule.second && it.scope === rule.scope);
   return h("article.card.stop", {tabindex: -1},
-    h("h3", {}, withEvents("P → S")),
+    h("h3", {}, withEvents(rule, "P → S")),
     h("p.tally", {}, `${rule.pattern} · per ${rule.scope} · support ${number(rule.support)} `,
-      rule.satisfaction < 1 && h("mark", {}, `kept ${percent(rule.satisfaction)} of the time`)),
-    machine && [stateDiagram(rule, machine), h("p.aside", {}, withEvents(machine.words))],
-    (rule.violations ?? []).slice(0, MOST_BREACHES_LISTED).map((breach) =>
-      h("p", {}, eventPlace(breach), ": ", withEvents(FAULT_WORDS[breach.fault]),
-        `, ${counted(breach.count, "time")}`)));
+      rule.satisfaction < 1 && h("mark", {}, `kept ${percent(rule.satisfaction)} of the time`),
+      isBroken && [" ", h("a.badge", {href: "#violations"}, "broken")]),
+    ruleDrawing(rule),
+    rule.violations && breachList(rule, rule.violations));
 }
 
 /** @param {number} [limit] Without it, all are drawn, a page at a time. */
@@ -135,7 +170,7 @@ const rulesView = {
       digest("Nearly kept: the exceptions may be bugs", null,
         nearly.length > 0 && paged(h("div.grid"), nearly, ruleCard, 6)),
       digest("Chains", null, chains.length > 0 && table(["Events", "On each", "#Support"], chains,
-        (it) => [h("code", {}, it.events.join(" → ")), it.scope, number(it.support)], 5)),
+        (it) => [code(it.events.join(" → ")), it.scope, number(it.support)], 5)),
       digest("Always kept", null, ruleCards()),
     ];
   },

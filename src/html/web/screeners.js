@@ -50,9 +50,9 @@ const screenersView = {
       table(["Where", "Value", "#Violations", "#Range", "#Bitmask", "#Bloom", "#Cost", "#Distance"],
         screeners, (point) => [placeLink(point), point.what + (point.selected ? " (selected)" : ""),
           ...[point.violations, point.range, point.bitmask, point.bloom].map(number),
-          point.cost !== null && percent(point.cost),
+          point.cost !== null && `${(100 * point.cost).toFixed(1)}%`,
           point.distance !== null && (point.distance < 0 ? "before" : point.distance.toFixed(1))],
-            20),
+        20),
     ];
   },
 };

@@ -65,6 +65,20 @@ function excerpt({file, line}, before, after) {
   return rows.length > 0 && h("div.source.excerpt", {}, rows);
 }
 
+/**
+ * How many more lines the block takes that opens at the place or just after it, up to `most`.
+ * @param {Place} place @param {number} most
+ */
+function restOfBlock({file, line}, most) {
+  let depth = 0;
+  const end = marksOf(file).tokens.slice(line - 1, line - 1 + most).findIndex((tokens) =>
+    tokens.some(({text, kind}) => !kind && [...text].some((character) => {
+      if (character === "{") depth++;
+      return character === "}" && --depth <= 0;
+    })));
+  return end < 0 ? most : end;
+}
+
 /** @param {Place} place */
 function lineOfCode({file, line}) {
   const text = report.files[file].changed ? "" : linesOf(file)[line - 1] ?? "";

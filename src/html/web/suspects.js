@@ -4,11 +4,11 @@ const MOST_PATHS_STEPPED = 10;
 const suspects = report.localize?.lines ?? [];
 
 /**
- * From 0 to 1.
+ * From 0 to 1. The root keeps the runners-up in sight when one line has most of the score.
  * @param {number} score
  */
 function warmthOf(score) {
-  return suspects[0].score > 0 ? Math.max(score, 0) / suspects[0].score : 0;
+  return suspects[0].score > 0 ? Math.sqrt(Math.max(score, 0) / suspects[0].score) : 0;
 }
 
 /**
@@ -30,7 +30,7 @@ function suspectTable(limit) {
     suspects.slice(0, limit), (line) => [
       line.last_rank > line.rank ? `${line.rank}–${line.last_rank}` : String(line.rank),
       h("span.score", {style: `--heat:${warmthOf(line.score)}`}, line.score.toFixed(3)),
-      [placeLink(line), h("div.aside", {}, line.function)],
+      [placeLink(line), h("div.aside", {}, breakable(line.function))],
       [lineOfCode(line), (line.evidence.length > 0 ? line.evidence
         : [`reached by ${runsInWords(line)} runs`]).map((text) => h("div.aside", {}, prose(text)))],
     ], 5);
@@ -47,7 +47,7 @@ function heatMap() {
       "title": `${placeText(line)}, score ${line.score.toFixed(2)}`,
       "style": `left:${100 * (line.line - 1) / length}%;width:${100 / length}%;` +
         `--heat:${warmthOf(line.score)}`}));
-    return [placeLink(lines[0], fileName(file)), h("div.strip", {}, marks)];
+    return [placeLink(lines[0], breakable(fileName(file))), h("div.strip", {}, marks)];
   }, 12);
 }
 
@@ -82,8 +82,9 @@ function pathStepper(path, at) {
       h("ol.steps", {}, stepButtons.map((element) => h("li", {}, element))),
       h("p", {}, button("← Previous", () => show(current - 1)), " ",
         button("Next →", () => show(current + 1))),
-      path.invariants.map((it) =>
-        h("p.aside", {}, `In passing runs of ${it.function}: `, code(it.claim)))),
+      path.invariants.length > 0 && h("div.aside", {},
+        disclosure("What holds along it in passing runs", () => h("ul", {},
+          path.invariants.map((it) => h("li", {}, `${it.function}: `, code(it.claim))))))),
     source));
   card.addEventListener("keydown", (event) => {
     if (event.altKey || (event.key !== "ArrowRight" && event.key !== "ArrowLeft")) return;

@@ -57,7 +57,8 @@ function coloured(tokens) {
 
 /** @param {string} text */
 function code(text, keywords = CONTRACT_WORDS) {
-  return h("code", {}, coloured(tokenize(text, keywords).flat()));
+  return h("code", {}, tokenize(text, keywords).flat().map((token) =>
+    (token.kind ? coloured([token]) : breakable(token.text))));
 }
 
 /**

@@ -85,8 +85,18 @@ interface Check {
   notes: string[];
 }
 
-interface Violation extends Claim, Place {
-  kind: Point["kind"] | "rule";
+type Violation = BrokenClaim | BrokenRule;
+
+interface BrokenClaim extends Finding {
+  kind: Point["kind"];
+}
+
+interface BrokenRule extends Finding, EventPair {
+  kind: "rule";
+  places: Breach[];
+}
+
+interface Finding extends Claim, Place {
   name: string;
   type: string | null;
   expected: string | null;
@@ -94,8 +104,7 @@ interface Violation extends Claim, Place {
   count: number;
   runs: number;
   run: string;
-  /** Each as JSON, since a number may be too large for JavaScript. */
-  values: Record<string, string>;
+  values_text?: string;
   stack: string[];
   spec_line: number;
 }
@@ -158,11 +167,14 @@ interface Breach extends EventPlace {
   count: number;
 }
 
-interface Rule {
+interface EventPair {
   pattern: string;
   first: string;
   second: string;
   scope: "trace" | "thread" | "object";
+}
+
+interface Rule extends EventPair {
   support: number;
   satisfaction: number;
   violations?: Breach[];
@@ -198,8 +210,15 @@ interface Campaign {
   outcomes: Outcomes;
   false_alarms: {runs: number; alarmed: number};
   overhead: number | null;
+  /** Of the build that has these detectors. */
+  flags?: string[];
+  /** The same faults without `--tacit-harden`. */
+  plain?: {outcomes: Outcomes} | null;
   functions: (Place & {name: string; outcomes: Outcomes})[];
-  detectors: {name: string; holds: string; detected: number; path_coverage: number | null}[];
+  detectors: {
+    name: string; holds: string; detected: number; false_alarms: number;
+    path_coverage: number | null;
+  }[];
   notes: string[];
 }
 

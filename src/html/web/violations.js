@@ -9,24 +9,42 @@ function headlineOf({kind, name, role, type}) {
   return ["A loop of ", code(name), ` breaks ${role === "step" ? "a step" : "an invariant"}`];
 }
 
+/** @param {BrokenClaim} violation */
+function brokenClaimFacts({when, role, holds, expected, actual, values_text: values, run, stack}) {
+  return facts([
+    ["when", when && code(when)],
+    [role, code(holds)],
+    ["expected", expected !== holds && expected && code(expected)],
+    ["actual", actual && h("mark", {}, code(actual))],
+    ["values", values && code(values)],
+    ["run", h("code", {}, run)],
+    ["stack", stack.length > 0 && stack.map((name, at) =>
+      [h("code.frame", {}, at > 0 && "← ", breakable(name)), " "])],
+  ]);
+}
+
+/** @param {BrokenRule} broken */
+function brokenRuleFacts(broken) {
+  return [
+    facts([
+      ["rule", [withEvents(broken, "P → S"), ` · ${broken.pattern} · per ${broken.scope}`]],
+      ["actual", h("mark", {}, broken.actual)],
+      ["at", breachList(broken, broken.places)],
+      ["run", h("code", {}, broken.run)],
+    ]),
+    ruleDrawing(broken),
+  ];
+}
+
 /** @param {Violation} violation @param {boolean} withPlace */
 function violationCard(violation, withPlace) {
-  const {when, role, holds, expected, actual, values, run, stack, count, runs} = violation;
-  const valueList = Object.entries(values).map(([name, value]) => `${name} = ${value}`).join(", ");
+  const {count, runs, kind, spec_line: specLine} = violation;
   return h("article.card.violation.stop", {tabindex: -1},
     h("h3", {}, headlineOf(violation)),
     h("p.tally", {}, withPlace && [placeLink(violation), " · "],
-      `${counted(count, SAMPLE_NOUNS[violation.kind])} in `,
-      `${counted(runs, "run")} · line ${violation.spec_line} of the spec`),
-    facts([
-      ["when", when && code(when)],
-      [role, code(holds)],
-      ["expected", expected && code(expected)],
-      ["actual", actual && h("mark", {}, code(actual))],
-      ["values", valueList && code(valueList)],
-      ["run", h("code", {}, run)],
-      ["stack", stack.length > 0 && h("code", {}, stack.join(" ← "))],
-    ]));
+      `${counted(count, SAMPLE_NOUNS[kind])} in ${counted(runs, "run")} · `,
+      `line ${specLine} of the spec`),
+    violation.kind === "rule" ? brokenRuleFacts(violation) : brokenClaimFacts(violation));
 }
 
 /**
@@ -35,11 +53,10 @@ function violationCard(violation, withPlace) {
  */
 function violationsWithSource(list) {
   return paged(h("div"), [...groupBy(list, placeText).values()], (group) => {
-    const {file, line, kind} = group[0];
-    const following = linesOf(file).slice(line - 1, line + 12 * group.length);
-    const end = following.findIndex((text) => text.startsWith("}"));
+    const [first] = group;
     return h("div.beside", {}, h("div", {}, group.map((it) => violationCard(it, true))),
-      excerpt(group[0], kind === "rule" ? 3 : 0, end >= 0 ? end : following.length - 1));
+      first.kind === "rule" ? excerpt(first, 4, 8)
+        : excerpt(first, 0, restOfBlock(first, 16 * group.length)));
   }, 20);
 }
 
@@ -63,7 +80,8 @@ const violationsView = {
       notices(check.notes),
       violationsWithSource(violations),
       digest("Runs that failed", null, check.runs_failed.length > 0 &&
-        table(["Run", "Reason"], check.runs_failed, (it) => [h("code", {}, it.run), it.reason])),
+        table(["Run", "Reason"], check.runs_failed, (it) => [h("code", {}, it.run), it.reason],
+          10)),
       digest("Lines that were not checked", null, check.unchecked.length > 0 &&
         table(["Of", "Line", "Why"], check.unchecked, (line) =>
           [code(line.name), code(wholeLine(line)), line.why], 20)),
