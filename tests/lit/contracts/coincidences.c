@@ -81,6 +81,11 @@ void add(struct store* s, int more) {
 // CHECK-LABEL: void add(
 // CHECK-NOT:     2048
 
+// The runs use stores of two sizes.
+int room(const struct store* s) { return s->size - s->used; }
+// CHECK-LABEL: int room(
+// CHECK-NOT:     640
+
 int weigh(int count, int twice) {
   int sum = 0;
   for (int i = 0; i < count; i++) sum += twice ? 2 * i : i;
@@ -105,7 +110,7 @@ int main(void) {
     struct store store = {0, 0};
     add(&store, i);
     add(&store, rand() % 100);
-    sum += weigh(i % 40, 0);
+    sum += weigh(i % 40, 0) + room(&(struct store){i % 3 ? 640 : 480, i});
   }
   printf("%d\n", sum);
 }
