@@ -1,3 +1,3 @@
 tacit_library(summary PUBLIC tacit_model Threads::Threads PRIVATE hwy::hwy)
-# This file includes itself once for each instruction set.
-set_source_files_properties(kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These files include themselves once for each instruction set.
+set_source_files_properties(kernels.cpp shortcuts.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -7,15 +7,6 @@
 #include <utility>
 
 namespace tacit::summary {
-namespace {
-
-/// The word need not exist.
-void prefetch(const Word* from, std::size_t ahead) {
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(from) +
-                                                   (ahead * sizeof(Word))));
-}
-
-} // namespace
 
 KnownModule::KnownModule(model::ModulePtr described)
     : module(std::move(described)), digest(stableHash(module->name)) {
@@ -29,8 +20,7 @@ KnownModule::KnownModule(model::ModulePtr described)
 }
 
 Accumulator::Accumulator(const FolderOptions& options)
-    : workshop_{.batched = options.batched, .maxGroups = options.maxGroups},
-      shortcuts_(std::size_t{1} << kShortcutBits) {}
+    : workshop_{.batched = options.batched, .maxGroups = options.maxGroups} {}
 
 void Accumulator::bind(const Binding& binding) {
   bindings_.push_back(binding);
@@ -46,13 +36,8 @@ void Accumulator::rebind(const std::vector<Binding>& bindings) {
   dropShortcuts();
 }
 
-Accumulator::Shortcut& Accumulator::shortcutFor(std::uint32_t point, Word key) {
-  return shortcuts_[((point * kFinalWeight) + (key * 0x9e3779b97f4a7c15ULL)) >>
-                    (64 - kShortcutBits)];
-}
-
 void Accumulator::dropShortcuts() {
-  std::ranges::fill(shortcuts_, Shortcut());
+  shortcuts_.clear();
   workshop_.regrouped = false;
 }
 
@@ -67,49 +52,6 @@ PointFolder* Accumulator::resolve(std::uint32_t id) {
     return routes_[id] = folder.get();
   }
   return nullptr;
-}
-
-/// Takes rows off `rest` until one needs more, and gives its group if all that it needs is room.
-/// The copying waits for a loop of its own, where a wrong guess at a width holds up no look-up.
-GroupFolder* Accumulator::takeShortcuts(std::span<const Word>& rest) {
-  constexpr std::size_t kValuesAt = 2;
-  constexpr std::size_t kLineWords = 8;
-  constexpr std::size_t kReadAhead = 48 * kLineWords;
-  auto& copies = copies_;
-  std::size_t count = 0;
-  GroupFolder* full = nullptr;
-  const Word* row = rest.data();
-  for (const Word* end = row + rest.size(); row != end;) {
-    const auto header = std::bit_cast<wire::RowHeader>(readOnce(row[0]));
-    const std::size_t words = header.words;
-    if (words + kCopySlack > static_cast<std::size_t>(end - row) || header.unfinished != 0) break;
-    for (const std::size_t line : {0, 1, 2}) prefetch(row, kReadAhead + (line * kLineWords));
-    const Word key = readOnce(row[1]);
-    const Shortcut& shortcut = shortcutFor(header.point, key);
-    if (shortcut.point != header.point || shortcut.key != key ||
-        words - shortcut.words > shortcut.spareWords)
-      break;
-    GroupFolder& group = *shortcut.group;
-    if (!group.hasRoom()) {
-      full = &group;
-      break;
-    }
-    if (shortcut.tails != nullptr &&
-        (shortcut.tails->isIdle() || !shortcut.tails->add({row + kValuesAt, words - kValuesAt})))
-      break;
-    Word* to = group.claimRow();
-    // The batches of all groups together are too large for the nearest caches.
-    for (const std::size_t line : {1, 2}) prefetch(to, group.width() + (line * kLineWords));
-    copies[count++] = {row + kValuesAt, to, group.width()};
-    row += words;
-    if (count < copies.size()) continue;
-    kernels_->copyRows(copies.data(), count);
-    tally_.rows += std::exchange(count, 0);
-  }
-  kernels_->copyRows(copies.data(), count);
-  tally_.rows += count;
-  rest = rest.subspan(row - rest.data());
-  return full;
 }
 
 /// Takes one row off `rest`, and makes a shortcut for the next of its kind.
@@ -132,23 +74,22 @@ void Accumulator::addSlowly(std::span<const Word>& rest) {
   if (!isSound || !finished) return;
   const Word key = readOnce(row[0]);
   GroupFolder* group = folder->directGroupFor(key);
+  // The key has been read anew, and may no longer be that of the row that was checked.
   if (group == nullptr || group->width() >= row.size()) return;
   // After coarsening, a group meets its first tail the slow way.
   if (folder->hasTails() && !group->hasSeenTail()) return;
-  shortcutFor(header.point, key) = {
-      .key = key,
-      .group = group,
-      .tails = group->tailObserver(),
-      .point = static_cast<std::uint32_t>(header.point),
-      .words = static_cast<std::uint16_t>(2 + group->width()),
-      .spareWords = static_cast<std::uint16_t>(folder->hasTails() ? wire::kMaxRowWords : 0)};
+  shortcuts_.add(std::bit_cast<Word>(header), key, group->intake(), group->tailObserver());
 }
 
 void Accumulator::addRows(std::span<const Word> rows) {
   while (!rows.empty()) {
-    if (GroupFolder* full = takeShortcuts(rows))
-      full->makeRoom();
-    else if (!rows.empty())
+    const auto [next, taken, full] = shortcuts_.take(rows);
+    tally_.rows += taken;
+    rows = rows.subspan(next - rows.data());
+    // The last rows always go the long way, so there is one more.
+    if (full != nullptr)
+      GroupFolder::owning(*full).makeRoom();
+    else
       addSlowly(rows);
   }
   if (batchWords() > kMaxBatchWords) release();

@@ -4,7 +4,6 @@
 #include "summary/folder.h"
 #include "summary/point_folder.h"
 
-#include <array>
 #include <bit>
 #include <unordered_map>
 
@@ -28,9 +27,6 @@ struct Binding {
   std::size_t endPoint() const { return firstPoint + known->fingerprints.size(); }
   friend bool operator==(const Binding&, const Binding&) = default;
 };
-
-/// Reads the word once, since the program may still be writing to it.
-inline Word readOnce(const Word& word) { return __atomic_load_n(&word, __ATOMIC_RELAXED); }
 
 /// Says whether the row that starts `rest` ends within it. If not, nothing tells where the next
 /// one starts.
@@ -57,31 +53,14 @@ public:
   void finishInto(Recording& recording) &&;
 
 private:
-  /// Takes a finished row straight to its group, by its point and a key of one word.
-  struct alignas(32) Shortcut {
-    Word key = 0;
-    GroupFolder* group = nullptr;
-    /// Null if the rows have no tails that matter.
-    SequenceObserver* tails = nullptr;
-    std::uint32_t point = UINT32_MAX;
-    /// The least length of a row, and how much longer it may be.
-    std::uint16_t words = 0;
-    std::uint16_t spareWords = 0;
-  };
-  static constexpr unsigned kShortcutBits = 11;
-
-  Shortcut& shortcutFor(std::uint32_t point, Word key);
   void dropShortcuts();
-  GroupFolder* takeShortcuts(std::span<const Word>& rest);
   void addSlowly(std::span<const Word>& rest);
   PointFolder* resolve(std::uint32_t id);
 
-  const Kernels* kernels_ = &chosenKernels();
   Workshop workshop_;
   Tally tally_;
   std::vector<Binding> bindings_;
-  std::vector<Shortcut> shortcuts_;
-  std::array<RowCopy, 32> copies_;
+  Shortcuts shortcuts_;
   /// By point id. Null until the first row.
   std::vector<PointFolder*> routes_;
   /// By fingerprint.

@@ -1,6 +1,7 @@
 #include "summary/facts.h"
 
 #include "model/body.h"
+#include "summary/sample_screen.h"
 
 #include <algorithm>
 #include <bit>
@@ -180,12 +181,11 @@ std::vector<PairFacts> mergedPairs(const Facts& first, const Facts& second) {
 
 /// The sample to fill in for a row with this key, or null if the row is not wanted.
 std::vector<Word>* admitSample(Facts& facts, const SampleKey& key) {
+  if (!isBetterSample(key, facts.sampleKeys)) return nullptr;
   std::vector<SampleKey>& keys = facts.sampleKeys;
-  if (keys.size() == kMaxSamples && key >= keys.back()) return nullptr;
   const auto place = std::ranges::lower_bound(keys, key.identity, {}, &SampleKey::identity);
   const auto index = place - keys.begin();
   if (place != keys.end() && place->identity == key.identity) {
-    if (key >= *place) return nullptr;
     *place = key;
     return &facts.samples[index];
   }

@@ -8,7 +8,8 @@ namespace tacit::summary {
 
 GroupFolder::GroupFolder(PointSummary& owner, Group group, std::vector<model::ColumnId> columns,
                          Workshop& workshop)
-    : width_(static_cast<std::uint32_t>(columns.size())), owner_(&owner), workshop_(&workshop),
+    : Intake{.stride = static_cast<std::uint32_t>(strideOf(columns.size()))},
+      width_(static_cast<std::uint32_t>(columns.size())), owner_(&owner), workshop_(&workshop),
       columns_(std::move(columns)), group_(std::move(group)) {}
 
 bool GroupFolder::addTail(const SequencePlan& plan, std::span<const Word> values) {
@@ -25,15 +26,16 @@ void GroupFolder::makeRoom() {
 }
 
 void GroupFolder::resizeBatch(std::size_t rows) {
-  const std::size_t count = capacity_ - room_;
-  static_assert(kCopySlack >= kTransposeSlack);
-  std::vector<Word> batch(rows == 0 ? 0 : (rows * width_) + kCopySlack);
-  std::copy_n(batch_.begin(), count * width_, batch.begin());
+  const std::size_t count = capacity_ - room;
+  std::vector<Word> batch(rows == 0 ? 0 : (rows * stride) + kCopySlack + kStrideUnit);
+  const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(batch.data()) / sizeof(Word);
+  Word* first = batch.data() + ((0 - misalignment) % kStrideUnit);
+  next = std::copy_n(rows_, count * stride, first);
+  rows_ = first;
   workshop_->batchWords += batch.size() - batch_.size();
   batch_ = std::move(batch);
   capacity_ = static_cast<std::uint32_t>(rows);
-  room_ = static_cast<std::uint32_t>(rows - count);
-  next_ = batch_.data() + (count * width_);
+  room = static_cast<std::uint32_t>(rows - count);
 }
 
 Facts& GroupFolder::facts() {
@@ -51,22 +53,21 @@ Facts& GroupFolder::facts() {
 
 void GroupFolder::fold() {
   constexpr std::size_t kFewestToScreen = 16;
-  const std::size_t count = capacity_ - room_;
+  const std::size_t count = capacity_ - room;
   if (count == 0) return;
   Facts& facts = this->facts();
   const std::size_t rank = facts.hull.rank();
   if (count >= kFewestToScreen) {
     if (capacity_ < kBatchRows) resizeBatch(kBatchRows);
-    workshop_->screen.noteBatch(facts, screening_, batch_.data(), count);
+    workshop_->screen.noteBatch(facts, screening_, rows_, count);
   } else {
     for (std::size_t row = 0; row < count; ++row)
-      workshop_->screen.noteRow(facts, batch_.data() + (row * width_));
+      workshop_->screen.noteRow(facts, rows_ + (row * stride));
   }
   facts.count += count;
-  owner_->polynomials.addBatch(batch_.data(), width_, count, group_.unfinished,
-                               facts.hull.rank() == rank);
-  room_ = capacity_;
-  next_ = batch_.data();
+  owner_->polynomials.addBatch(rows_, stride, count, group_.unfinished, facts.hull.rank() == rank);
+  room = capacity_;
+  next = rows_;
 }
 
 void GroupFolder::release() {

@@ -3,7 +3,7 @@
 
 #include "summary/point_summary.h"
 #include "summary/screen.h"
-#include "summary/sequence_observer.h"
+#include "summary/shortcuts.h"
 
 #include <cstring>
 #include <memory>
@@ -21,7 +21,7 @@ struct Workshop {
   bool regrouped = false;
 };
 
-class GroupFolder {
+class GroupFolder : private Intake {
 public:
   /// `group` may have rows already. `owner`, whose polynomials get the rows too, and `workshop`
   /// outlive the folder.
@@ -33,22 +33,15 @@ public:
 
   /// Copies `width()` words. The copy can be changed until the next call.
   Word* append(const Word* values) {
-    if (!hasRoom()) makeRoom();
+    if (room == 0) makeRoom();
     Word* row = claimRow();
     std::memcpy(row, values, width_ * sizeof(Word));
     return row;
   }
 
-  /// Whether `claimRow` can be called.
-  bool hasRoom() const { return room_ != 0; }
-  /// Where the next row's values go, with `kCopySlack` more words after them. They must be there
-  /// before any other call.
-  Word* claimRow() {
-    Word* row = next_;
-    next_ += width_;
-    --room_;
-    return row;
-  }
+  /// For a shortcut, which adds rows by itself while there is room.
+  Intake& intake() { return *this; }
+  static GroupFolder& owning(Intake& intake) { return static_cast<GroupFolder&>(intake); }
   /// May fold the rows that wait.
   void makeRoom();
 
@@ -74,12 +67,12 @@ private:
   void resizeBatch(std::size_t rows);
   void fold();
 
-  Word* next_ = nullptr;
-  std::uint32_t room_ = 0;
   std::uint32_t width_;
   /// It starts at one row and doubles, since most groups are seldom seen.
   std::uint32_t capacity_ = 0;
+  /// `rows_` is its first aligned word.
   std::vector<Word> batch_;
+  Word* rows_ = nullptr;
   PointSummary* owner_;
   Workshop* workshop_;
   std::vector<model::ColumnId> columns_;

@@ -3,6 +3,8 @@
 
 #include "summary/facts.h"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 
 #undef HWY_TARGET_INCLUDE
@@ -37,14 +39,21 @@ HWY_INLINE Vector greater(Vector a, Vector b) {
 
 HWY_INLINE Vector equal(Vector a, Vector b) { return hn::VecFromMask(Tag(), hn::Eq(a, b)); }
 
+/// Whether `test` is zero on every row.
+template <typename Test>
+HWY_INLINE bool isNowhere(const Test& test) {
+  const Tag tag;
+  Vector any = hn::Zero(tag);
+  HWY_UNROLL(16)
+  for (std::size_t row = 0; row < kBatchRows; row += hn::Lanes(tag)) any = hn::Or(any, test(row));
+  return hn::AllTrue(tag, hn::Eq(any, hn::Zero(tag)));
+}
+
 /// The rows where `test` is not zero. There are seldom any, so the first pass only asks whether.
 template <typename Test>
 HWY_INLINE RowSet rowsWhere(const Test& test) {
+  if (isNowhere(test)) return 0;
   const Tag tag;
-  Vector any = hn::Zero(tag);
-  HWY_UNROLL(8)
-  for (std::size_t row = 0; row < kBatchRows; row += hn::Lanes(tag)) any = hn::Or(any, test(row));
-  if (hn::AllTrue(tag, hn::Eq(any, hn::Zero(tag)))) return 0;
   RowSet zeros = 0;
   for (std::size_t row = 0; row < kBatchRows; row += hn::Lanes(tag)) {
     std::uint8_t bits[8] = {};
@@ -54,43 +63,31 @@ HWY_INLINE RowSet rowsWhere(const Test& test) {
   return ~zeros;
 }
 
-void copyRows(const RowCopy* copies, std::size_t count) {
-  const Tag tag;
-  for (const auto [from, to, words] : std::span(copies, count)) {
-    // In long steps, so that most rows need no branch on their width.
-    std::size_t at = 0;
-    do {
-      for (std::size_t part = 0; part < kCopySlack; part += hn::Lanes(tag))
-        hn::StoreU(hn::LoadU(tag, from + at + part), tag, to + at + part);
-      at += kCopySlack;
-    } while (at < words);
-  }
-}
-
-void transpose(const Word* rows, std::size_t width, BatchColumn* columns) {
+void transpose(const Word* rows, std::size_t stride, BatchColumn* columns) {
 #if HWY_MAX_BYTES >= 32 && !HWY_HAVE_SCALABLE
-  const hn::FixedTag<Word, 4> tag;
-  for (std::size_t column = 0; column < width; column += 4) {
-    for (std::size_t row = 0; row < kBatchRows; row += 4) {
-      const Word* from = rows + (row * width) + column;
-      const auto a = hn::LoadU(tag, from);
-      const auto b = hn::LoadU(tag, from + width);
-      const auto c = hn::LoadU(tag, from + (2 * width));
-      const auto d = hn::LoadU(tag, from + (3 * width));
+  const hn::FixedTag<Word, kStrideUnit> tag;
+  for (std::size_t row = 0; row < kBatchRows; row += kStrideUnit) {
+    const Word* from = rows + (row * stride);
+    BatchColumn* to = columns;
+    for (const Word* end = from + stride; from != end; from += kStrideUnit, to += kStrideUnit) {
+      const auto a = hn::Load(tag, from);
+      const auto b = hn::Load(tag, from + stride);
+      const auto c = hn::Load(tag, from + (2 * stride));
+      const auto d = hn::Load(tag, from + (3 * stride));
       const auto evenAb = hn::InterleaveLower(tag, a, b);
       const auto oddAb = hn::InterleaveUpper(tag, a, b);
       const auto evenCd = hn::InterleaveLower(tag, c, d);
       const auto oddCd = hn::InterleaveUpper(tag, c, d);
-      hn::Store(hn::ConcatLowerLower(tag, evenCd, evenAb), tag, columns[column].words + row);
-      hn::Store(hn::ConcatLowerLower(tag, oddCd, oddAb), tag, columns[column + 1].words + row);
-      hn::Store(hn::ConcatUpperUpper(tag, evenCd, evenAb), tag, columns[column + 2].words + row);
-      hn::Store(hn::ConcatUpperUpper(tag, oddCd, oddAb), tag, columns[column + 3].words + row);
+      hn::Store(hn::ConcatLowerLower(tag, evenCd, evenAb), tag, to[0].words + row);
+      hn::Store(hn::ConcatLowerLower(tag, oddCd, oddAb), tag, to[1].words + row);
+      hn::Store(hn::ConcatUpperUpper(tag, evenCd, evenAb), tag, to[2].words + row);
+      hn::Store(hn::ConcatUpperUpper(tag, oddCd, oddAb), tag, to[3].words + row);
     }
   }
 #else
-  for (std::size_t column = 0; column < width; ++column)
-    for (std::size_t row = 0; row < kBatchRows; ++row)
-      columns[column].words[row] = rows[(row * width) + column];
+  for (std::size_t row = 0; row < kBatchRows; ++row)
+    for (std::size_t column = 0; column < stride; ++column)
+      columns[column].words[row] = rows[(row * stride) + column];
 #endif
 }
 
@@ -107,23 +104,76 @@ void orderFloats(BatchColumn& column) {
   }
 }
 
-void addWeighted(const BatchColumn& base, const BatchColumn& column, Summand summand, Word weight,
+void addWeighted(const BatchColumn& base, const BatchColumn& column, Word weight,
                  BatchColumn& out) {
   const Tag tag;
-  const Vector factor = splat(weight);
-  const auto addEach = [&](const auto& product) HWY_ATTR {
-    HWY_UNROLL(4)
+  const auto addEach = [&](const auto& combine) HWY_ATTR {
+    HWY_UNROLL(8)
     for (std::size_t row = 0; row < kBatchRows; row += hn::Lanes(tag))
-      hn::Store(hn::Add(load(base, row), product(load(column, row))), tag, out.words + row);
+      hn::Store(combine(load(base, row), load(column, row)), tag, out.words + row);
   };
-  switch (summand) {
-  case Summand::Plain: addEach([&](Vector v) HWY_ATTR { return hn::Mul(v, factor); }); break;
-  case Summand::Stirred:
-    addEach([&](Vector v) HWY_ATTR { return hn::Mul(hn::Xor(v, hn::ShiftRight<32>(v)), factor); });
-    break;
-  case Summand::NonZero:
-    addEach([&](Vector v) HWY_ATTR { return hn::AndNot(equal(v, hn::Zero(tag)), factor); });
-    break;
+  if (weight == 1)
+    addEach([](Vector sum, Vector v) HWY_ATTR { return hn::Add(sum, v); });
+  else if (weight == UINT64_MAX)
+    addEach([](Vector sum, Vector v) HWY_ATTR { return hn::Sub(sum, v); });
+  else
+    addEach([&](Vector sum, Vector v) HWY_ATTR { return hn::Add(sum, hn::Mul(v, splat(weight))); });
+}
+
+/// Adds `weight * stirred(word)` to the sum that `totalOf(low, cross)` gives. Few targets multiply
+/// whole words, so the products of halves are summed apart and joined once.
+HWY_INLINE void addStirred(Vector word, Word weight, Vector& low, [[maybe_unused]] Vector& cross) {
+  const Vector stirred = hn::Xor(word, hn::ShiftRight<32>(word));
+#if HWY_TARGET == HWY_SCALAR
+  low = hn::Add(low, hn::Mul(stirred, splat(weight)));
+#else
+  const hn::Repartition<std::uint32_t, Tag> halves;
+  const auto parts = hn::BitCast(halves, stirred);
+  low = hn::Add(low, hn::MulEven(parts, hn::BitCast(halves, splat(weight))));
+  cross = hn::BitCast(Tag(),
+                      hn::Add(hn::BitCast(halves, cross),
+                              hn::Mul(parts, hn::BitCast(halves, splat(std::rotl(weight, 32))))));
+#endif
+}
+
+HWY_INLINE Vector totalOf(Vector low, Vector cross) {
+  const Vector sumOfHalves = hn::Add(cross, hn::ShiftRight<32>(cross));
+  return hn::Add(low, hn::ShiftLeft<32>(sumOfHalves));
+}
+
+void hash(const BatchColumn* columns, const HashTerms& terms, BatchColumn& out) {
+  const Tag tag;
+  const std::size_t lanes = hn::Lanes(tag);
+  const Vector zero = hn::Zero(tag);
+  // Four vectors at a time stay in registers through all the terms. They cannot be in an array.
+  for (std::size_t row = 0; row < kBatchRows; row += 4 * lanes) {
+    // NOLINTBEGIN(readability-isolate-declaration)
+    Vector low0 = splat(terms.constant), low1 = low0, low2 = low0, low3 = low0;
+    Vector cross0 = zero, cross1 = zero, cross2 = zero, cross3 = zero;
+    // NOLINTEND(readability-isolate-declaration)
+    const auto forEach = [&](const auto& step) HWY_ATTR {
+      step(row, low0, cross0);
+      step(row + lanes, low1, cross1);
+      step(row + (2 * lanes), low2, cross2);
+      step(row + (3 * lanes), low3, cross3);
+    };
+    for (const Weighted term : terms.stirred)
+      forEach([&](std::size_t at, Vector& low, Vector& cross) HWY_ATTR {
+        addStirred(load(columns[term.column], at), term.weight, low, cross);
+      });
+    for (const Weighted term : terms.nonZero)
+      forEach([&](std::size_t at, Vector& low, Vector& /*cross*/) HWY_ATTR {
+        const Vector isZero = equal(load(columns[term.column], at), zero);
+        low = hn::Add(low, hn::AndNot(isZero, splat(term.weight)));
+      });
+    if (terms.isFinal)
+      forEach([&](std::size_t /*at*/, Vector& low, Vector& cross) HWY_ATTR {
+        const Vector sum = totalOf(low, cross);
+        low = cross = zero;
+        addStirred(sum, kFinalWeight, low, cross);
+      });
+    forEach([&](std::size_t at, Vector& low, Vector& cross)
+                HWY_ATTR { hn::Store(totalOf(low, cross), tag, out.words + at); });
   }
 }
 
@@ -135,18 +185,30 @@ RowSet outside(const BatchColumn& left, const BatchColumn& right, Word low, Word
   });
 }
 
+/// Whether `valueAt` each row is from `bound.low` to `bound.span` above it.
+template <typename ValueAt>
+HWY_INLINE bool isWithin(const Bound& bound, const ValueAt& valueAt) {
+  if (bound.span == 0) {
+    const Vector only = splat(bound.low);
+    return isNowhere([&](std::size_t row) HWY_ATTR { return hn::Xor(valueAt(row), only); });
+  }
+  // Downwards from the top, which lets the subtraction do the load.
+  const Vector top = splat((bound.low + bound.span) ^ kTopBit);
+  const Vector limit = splat(bound.span ^ kTopBit);
+  return isNowhere([&](std::size_t row)
+                       HWY_ATTR { return greater(hn::Sub(top, valueAt(row)), limit); });
+}
+
 std::size_t boundsKept(const BatchColumn* columns, const Bound* bounds, std::size_t count) {
-  const Tag tag;
   for (std::size_t index = 0; index < count; ++index) {
-    const BatchColumn& left = columns[bounds[index].left];
-    const BatchColumn& right = columns[bounds[index].right];
-    const Vector shift = splat(bounds[index].low ^ kTopBit);
-    const Vector limit = splat(bounds[index].span ^ kTopBit);
-    Vector any = hn::Zero(tag);
-    HWY_UNROLL(16)
-    for (std::size_t row = 0; row < kBatchRows; row += hn::Lanes(tag))
-      any = hn::Or(any, greater(hn::Sub(hn::Sub(load(left, row), shift), load(right, row)), limit));
-    if (!hn::AllFalse(tag, hn::MaskFromVec(any))) return index;
+    const Bound& bound = bounds[index];
+    const BatchColumn& left = columns[bound.left];
+    const BatchColumn& right = columns[bound.right];
+    const auto alone = [&](std::size_t row) HWY_ATTR { return load(left, row); };
+    const auto difference = [&](std::size_t row)
+                                HWY_ATTR { return hn::Sub(load(left, row), load(right, row)); };
+    if (!(bound.right == kZeroColumn ? isWithin(bound, alone) : isWithin(bound, difference)))
+      return index;
   }
   return count;
 }
@@ -156,43 +218,22 @@ RowSet less(const BatchColumn& left, const BatchColumn& right) {
                        HWY_ATTR { return greater(load(right, row), load(left, row)); });
 }
 
-/// The rows that pass none of the tests `testFor(0)` to `testFor(count - 1)`, of which there is at
-/// least one.
-template <typename TestFor>
-HWY_INLINE RowSet rowsPassingNone(std::size_t count, const TestFor& testFor) {
-  const Tag tag;
-  BatchColumn passed;
-  const BatchColumn* earlier = &kZeros;
-  for (std::size_t i = 0; i + 1 < count; ++i) {
-    const auto test = testFor(i);
-    HWY_UNROLL(4)
-    for (std::size_t row = 0; row < kBatchRows; row += hn::Lanes(tag))
-      hn::Store(hn::Or(load(*earlier, row), test(row)), tag, passed.words + row);
-    earlier = &passed;
-  }
-  const auto test = testFor(count - 1);
-  return rowsWhere([&](std::size_t row)
-                       HWY_ATTR { return hn::Not(hn::Or(load(*earlier, row), test(row))); });
+/// A fixed count keeps the values in registers. The last one is repeated to fill it.
+template <std::size_t Most>
+RowSet notAmongAtMost(const BatchColumn& column, const Word* values, std::size_t count) {
+  std::array<Word, Most> filled = {};
+  for (std::size_t i = 0; i < Most; ++i) filled[i] = values[std::min(i, count - 1)];
+  return rowsWhere([&](std::size_t row) HWY_ATTR {
+    Vector found = hn::Zero(Tag());
+    for (const Word value : filled) found = hn::Or(found, equal(load(column, row), splat(value)));
+    return hn::Not(found);
+  });
 }
 
 RowSet notAmong(const BatchColumn& column, const Word* values, std::size_t count) {
-  return rowsPassingNone(count, [&](std::size_t i) HWY_ATTR {
-    return [&column, value = values[i]](std::size_t row)
-               HWY_ATTR { return equal(load(column, row), splat(value)); };
-  });
-}
-
-RowSet unmatched(const BatchColumn& identities, const BatchColumn& addresses, const SampleKey* keys,
-                 std::size_t count, bool exactly) {
-  return rowsPassingNone(count, [&](std::size_t i) HWY_ATTR {
-    const SampleKey key = keys[i];
-    const Word span = exactly ? 0 : UINT64_MAX - key.addresses;
-    return [&identities, &addresses, key, span](std::size_t row) HWY_ATTR {
-      const Vector distance = hn::Sub(load(addresses, row), splat(key.addresses ^ kTopBit));
-      return hn::AndNot(greater(distance, splat(span ^ kTopBit)),
-                        equal(load(identities, row), splat(key.identity)));
-    };
-  });
+  return count <= 2   ? notAmongAtMost<2>(column, values, count)
+         : count <= 4 ? notAmongAtMost<4>(column, values, count)
+                      : notAmongAtMost<kMaxValues>(column, values, count);
 }
 
 RowSet notMultiple(const BatchColumn& column, Word low, Word modulus) {
@@ -243,9 +284,9 @@ KeyOrders orderWithKeys(const std::int64_t* keys, const std::int64_t* partners, 
 }
 
 const Kernels* kernelsOfTarget() {
-  static constexpr Kernels kKernels = {copyRows,    transpose,  orderFloats,  addWeighted,
-                                       outside,     boundsKept, less,         notAmong,
-                                       notMultiple, unmatched,  orderWithKey, orderWithKeys};
+  static constexpr Kernels kKernels = {transpose,   orderFloats,  addWeighted,  hash,
+                                       outside,     boundsKept,   less,         notAmong,
+                                       notMultiple, orderWithKey, orderWithKeys};
   return &kKernels;
 }
 

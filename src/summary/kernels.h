@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace tacit::summary {
 
@@ -16,8 +17,12 @@ inline constexpr std::size_t kBatchRows = 64;
 /// Bit `i` stands for row `i` of a batch.
 using RowSet = std::uint64_t;
 
-/// Transposing reads up to this many words past the rows, and writes as many columns too many.
-inline constexpr std::size_t kTransposeSlack = 3;
+/// A batch's rows are padded to a multiple of this many words, and aligned to as many.
+inline constexpr std::size_t kStrideUnit = 4;
+
+constexpr std::size_t strideOf(std::size_t width) {
+  return (width + kStrideUnit - 1) / kStrideUnit * kStrideUnit;
+}
 
 struct alignas(64) BatchColumn {
   Word words[kBatchRows];
@@ -25,8 +30,21 @@ struct alignas(64) BatchColumn {
 
 inline constexpr BatchColumn kZeros = {};
 
-/// What a column brings to a weighted sum.
-enum class Summand : std::uint8_t { Plain, Stirred, NonZero };
+struct Weighted {
+  std::uint32_t column = 0;
+  Word weight = 0;
+};
+
+/// A part of a `SampleKey`, as a sum over columns.
+struct HashTerms {
+  Word constant = 0;
+  /// Each adds its weight times its `stirred` word.
+  std::span<const Weighted> stirred;
+  /// Each adds its weight where it is not zero.
+  std::span<const Weighted> nonZero;
+  /// Whether the sum is then stirred and multiplied by `kFinalWeight`.
+  bool isFinal = false;
+};
 
 inline constexpr std::int32_t kZeroColumn = -1;
 
@@ -36,15 +54,6 @@ struct Bound {
   std::int32_t right = kZeroColumn;
   Word low = 0;
   Word span = 0;
-};
-
-/// Copying a row reads and writes up to this many words past it.
-inline constexpr std::size_t kCopySlack = 8;
-
-struct RowCopy {
-  const Word* from = nullptr;
-  Word* to = nullptr;
-  std::size_t words = 0;
 };
 
 /// Comparing keys reads up to this many past them.
@@ -57,15 +66,14 @@ struct KeyOrders {
 };
 
 struct Kernels {
-  /// In order.
-  void (*copyRows)(const RowCopy* copies, std::size_t count);
-  /// From `kBatchRows` rows of `width` words.
-  void (*transpose)(const Word* rows, std::size_t width, BatchColumn* columns);
+  /// From `kBatchRows` rows that are `stride` words apart, to as many columns.
+  void (*transpose)(const Word* rows, std::size_t stride, BatchColumn* columns);
   /// Turns the bits of doubles into their `numberOf`s.
   void (*orderFloats)(BatchColumn& column);
-  /// `out = base + weight * summand(column)`. Any two of the columns may be one.
-  void (*addWeighted)(const BatchColumn& base, const BatchColumn& column, Summand summand,
-                      Word weight, BatchColumn& out);
+  /// `out = base + weight * column`. Any two of the columns may be one.
+  void (*addWeighted)(const BatchColumn& base, const BatchColumn& column, Word weight,
+                      BatchColumn& out);
+  void (*hash)(const BatchColumn* columns, const HashTerms& terms, BatchColumn& out);
 
   /// The rows where `left - right - low > span`, without sign.
   RowSet (*outside)(const BatchColumn& left, const BatchColumn& right, Word low, Word span);
@@ -73,13 +81,10 @@ struct Kernels {
   std::size_t (*boundsKept)(const BatchColumn* columns, const Bound* bounds, std::size_t count);
   /// The rows where `left < right`, with sign.
   RowSet (*less)(const BatchColumn& left, const BatchColumn& right);
+  /// There are from 1 to `kMaxValues` values.
   RowSet (*notAmong)(const BatchColumn& column, const Word* values, std::size_t count);
   /// The rows where `modulus`, which is not zero, does not divide `column - low`.
   RowSet (*notMultiple)(const BatchColumn& column, Word low, Word modulus);
-  /// The rows for which no key has the same identity and addresses that are the same or, unless
-  /// `exactly`, lower.
-  RowSet (*unmatched)(const BatchColumn& identities, const BatchColumn& addresses,
-                      const SampleKey* keys, std::size_t count, bool exactly);
 
   /// Each of at most 64 keys with one other, or with its own partner.
   KeyOrders (*orderWithKey)(const std::int64_t* keys, std::int64_t other, std::size_t count);

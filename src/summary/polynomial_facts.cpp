@@ -13,7 +13,8 @@ namespace {
 using wire::Word;
 
 constexpr std::size_t kMaxWitnesses = 2 * kMaxMonomials;
-constexpr std::size_t kRecentPolynomialRows = 256;
+constexpr std::size_t kRecentPolynomialRows = 1024;
+constexpr std::uint64_t kHashSeed = 0x243f6a8885a308d3;
 constexpr int kBinaryPlaces = 8;
 constexpr double kFixedPointScale = 1U << unsigned{kBinaryPlaces};
 constexpr double kFixedPointLimit = 0x1p52;
@@ -45,12 +46,41 @@ void PolynomialFacts::addBatch(const Word* rows, std::size_t width, std::size_t 
   if (variables_.empty() || (unfinished && needsExit_)) return;
   // The caller combines floats by their order, and not by their values.
   const auto isFloat = [](const Variable& variable) { return variable.type.isFloat(); };
-  if (!hasWitnesses() ||
-      (areMixtures && space_ && space_->isLinear() && std::ranges::none_of(variables_, isFloat))) {
+  const std::optional<std::uint32_t> curved =
+      areMixtures && space_ && std::ranges::none_of(variables_, isFloat) ? space_->curvedVariables()
+                                                                         : std::nullopt;
+  if (!hasWitnesses() || curved == 0)
     count_ += count;
-    return;
+  else if (curved)
+    addMixtures(rows, width, count, *curved);
+  else
+    for (std::size_t row = 0; row < count; ++row) add({rows + (row * width), width}, unfinished);
+}
+
+/// A mixture keeps every linear equality. It keeps the others if its `curved` variables are those
+/// of an earlier row, as they mostly are: such equalities tend to come from having few values.
+void PolynomialFacts::addMixtures(const Word* rows, std::size_t width, std::size_t count,
+                                  std::uint32_t curved) {
+  std::array<model::ColumnId, kMaxPolynomialVariables> columns = {};
+  std::size_t used = 0;
+  for (std::size_t i = 0; i < variables_.size(); ++i)
+    if (((curved >> i) & 1U) != 0) columns[used++] = variables_[i].column;
+  const std::size_t rank = space_->rank();
+  for (const Word* row = rows; count > 0; --count, row += width) {
+    std::uint64_t hash = ~Word{curved} * kHashSeed;
+    for (const model::ColumnId column : std::span(columns).first(used))
+      hash = mixHash(hash, row[column]);
+    // After news, other variables may be the curved ones.
+    if (space_ && space_->rank() == rank && isRecent(hash))
+      ++count_;
+    else
+      add({row, width}, false);
   }
-  for (std::size_t row = 0; row < count; ++row) add({rows + (row * width), width}, unfinished);
+}
+
+bool PolynomialFacts::isRecent(std::uint64_t hash) {
+  if (recent_.empty()) recent_.resize(kRecentPolynomialRows);
+  return std::exchange(recent_[hash % kRecentPolynomialRows], hash) == hash && hash != 0;
 }
 
 void PolynomialFacts::observe(std::span<const Word> columns) {
@@ -63,10 +93,9 @@ void PolynomialFacts::observe(std::span<const Word> columns) {
 }
 
 void PolynomialFacts::insert(std::span<const Word> row) {
-  std::uint64_t hash = 0x243f6a8885a308d3;
+  std::uint64_t hash = kHashSeed;
   for (const Word word : row) hash = mixHash(hash, word);
-  if (recent_.empty()) recent_.resize(kRecentPolynomialRows);
-  if (std::exchange(recent_[hash % kRecentPolynomialRows], hash) == hash && hash != 0) return;
+  if (isRecent(hash)) return;
 
   if (!space_ && witnesses_.size() < kMaxWitnesses * row.size()) {
     witnesses_.insert(witnesses_.end(), row.begin(), row.end());

@@ -56,6 +56,10 @@ public:
   std::vector<std::vector<Modular>> witnesses() const;
 
 private:
+  void addMixtures(const wire::Word* rows, std::size_t width, std::size_t count,
+                   std::uint32_t curved);
+  /// Says whether a recent row had this hash, and notes that this one has.
+  bool isRecent(std::uint64_t hash);
   void observe(std::span<const wire::Word> columns);
   void insert(std::span<const wire::Word> row);
   void keepIfNews(std::span<const wire::Word> row);

@@ -36,6 +36,8 @@ struct VanishingSpace::Table {
     Monomial monomial;
     std::uint16_t parent = 0;
     std::uint16_t variable = 0;
+    /// Bit `i` says that it has variable `i`.
+    std::uint32_t variables = 0;
     /// Those of one degree less.
     std::bitset<kMaxMonomials> divisors;
   };
@@ -51,6 +53,7 @@ struct VanishingSpace::Table {
         next.monomial = lowest.times(variable);
         next.parent = index;
         next.variable = static_cast<std::uint16_t>(variable);
+        next.variables = entries[index].variables | (1U << variable);
         next.divisors.set(index);
       }
     }
@@ -83,11 +86,6 @@ bool VanishingSpace::add(std::span<const Modular> row) {
   if (eliminate(row)) return true;
   chooseScreen();
   return false;
-}
-
-bool VanishingSpace::isLinear() const {
-  return !screen_.empty() &&
-         std::ranges::all_of(screen_, [](const Step& step) { return step.parent == 0; });
 }
 
 bool VanishingSpace::eliminate(std::span<const Modular> row) {
@@ -128,10 +126,20 @@ std::vector<const VanishingSpace::Relation*> VanishingSpace::minimalRelations() 
   return minimal;
 }
 
+std::uint32_t VanishingSpace::variablesOf(const Relation& relation) const {
+  std::uint32_t variables = table_->entries[relation.leading].variables;
+  for (std::size_t i = 0; i < independent_.size(); ++i)
+    if (!relation.tail[i].isZero()) variables |= table_->entries[independent_[i]].variables;
+  return variables;
+}
+
 void VanishingSpace::chooseScreen() {
   std::vector<Modular> combination(values_.size());
   std::uint64_t random = mixHash(1, rank());
+  curvedVariables_ = 0;
   for (const Relation* relation : minimalRelations()) {
+    if (table_->entries[relation->leading].monomial.degree > 1)
+      curvedVariables_ |= variablesOf(*relation);
     random = mixHash(random, relation->leading);
     const Modular weight{Int{random}};
     combination[relation->leading] = weight;

@@ -7,6 +7,7 @@
 #include <compare>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -53,8 +54,10 @@ public:
   /// How many rows were news: a lower bound on the number of distinct rows.
   std::size_t rank() const { return independent_.size(); }
   bool empty() const { return relations_.empty(); }
-  /// Whether it is known to be spanned by multiples of linear equalities.
-  bool isLinear() const;
+  /// Bit `i` says that variable `i` is in a generator that is not linear. Nothing just after news.
+  std::optional<std::uint32_t> curvedVariables() const {
+    return screen_.empty() ? std::nullopt : std::optional(curvedVariables_);
+  }
   /// The reduced Gröbner basis up to the degree, lowest first. Its multiples span the space.
   std::vector<Polynomial> generators() const;
 
@@ -75,6 +78,7 @@ private:
 
   static std::shared_ptr<const Table> tableFor(std::size_t variables, unsigned degree);
   std::vector<const Relation*> minimalRelations() const;
+  std::uint32_t variablesOf(const Relation& relation) const;
   void chooseScreen();
   bool passesScreen(std::span<const Modular> row);
   bool eliminate(std::span<const Modular> row);
@@ -86,6 +90,7 @@ private:
   /// A random combination of the generators, or nothing just after news. True invariants have few
   /// terms, so this tests a row far faster than the whole space would.
   std::vector<Step> screen_;
+  std::uint32_t curvedVariables_ = 0;
   /// The monomials of the current row.
   std::vector<Modular> values_;
 };

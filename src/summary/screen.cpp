@@ -30,9 +30,10 @@ RowSet rowsAmong(RowSet rows, const Test& test) {
 
 class Screen::Batch {
 public:
-  Batch(Screen& screen, Facts& facts, ScreenPlan& plan, const Word* rows, std::size_t count)
+  Batch(Screen& screen, Facts& facts, ScreenState& state, const Word* rows, std::size_t count)
       : screen_(screen), kernels_(*screen.kernels_), columns_(screen.columns_.data() + 1),
-        facts_(facts), plan_(plan), rows_(rows), open_(~RowSet{0} >> (kBatchRows - count)) {}
+        facts_(facts), state_(state), plan_(state.plan), rows_(rows),
+        open_(~RowSet{0} >> (kBatchRows - count)) {}
 
   void run() {
     if (facts_.hull.rank() == 0) noteUntilHullSettles(open_);
@@ -41,13 +42,14 @@ public:
   }
 
   /// Says whether that was all the news.
-  bool runQuickly(Watch& watch) {
+  bool runQuickly() {
+    Watch& watch = state_.watch;
     if (!watch.admits(kernels_, rows_, columns_)) return false;
     for (const std::uint32_t index : watch.otherPairs())
       if ((newDifferences(facts_.pairs[index]) | newEquals(facts_.pairs[index])) != 0) return false;
     for (const Extremum& extremum : watch.extrema())
       if (breaches(extremum) != 0) return false;
-    return brokenEquations(screenSamples()) == 0 && plan_.rank == facts_.hull.rank();
+    return brokenEquations(screenSamples(state_.hasher)) == 0 && plan_.rank == facts_.hull.rank();
   }
 
   void updatePlan() {
@@ -66,7 +68,7 @@ private:
     // A follower that wrapped round shows only now, on one of the rows at its leader's ends.
     if (plan_.rank != facts_.hull.rank()) return false;
     updatePlan();
-    const RowSet repeated = screenSamples();
+    const RowSet repeated = screenSamples(RowHasher(facts_, plan_));
     if (noteUntilHullSettles(brokenEquations(repeated))) return false;
     for (const ScreenPlan::Pair& pair : plan_.pairs) screenPair(pair);
     screenExtrema();
@@ -75,7 +77,7 @@ private:
 
   void note(std::size_t row) {
     open_ &= ~onlyRow(row);
-    screen_.noteRow(facts_, rows_ + (row * facts_.types.size()));
+    screen_.noteRow(facts_, rows_ + (row * strideOf(facts_.types.size())));
   }
 
   /// The last row first, since that of a counter makes the earlier ones old news.
@@ -136,7 +138,7 @@ private:
 
   void screenColumns() {
     for (const std::uint32_t column : plan_.leaders) noteWhile([&] { return newValues(column); });
-    for (const ScreenPlan::Weighted& number : plan_.hashedNumbers) {
+    for (const Weighted& number : plan_.hashedNumbers) {
       const ColumnFacts& known = facts_.columns[number.column];
       noteWhile([&] {
         const bool mayBeZero = !known.zeroSeen && known.min < 0 && known.max > 0;
@@ -153,8 +155,8 @@ private:
     BatchColumn sum;
     for (const ScreenPlan::SmallEquation& equation : plan_.smallEquations) {
       const BatchColumn* total = &kZeros;
-      for (const ScreenPlan::Weighted& term : equation.terms) {
-        kernels_.addWeighted(*total, columns_[term.column], Summand::Plain, term.weight, sum);
+      for (const Weighted& term : equation.terms) {
+        kernels_.addWeighted(*total, columns_[term.column], term.weight, sum);
         total = &sum;
       }
       rows |= kernels_.outside(*total, kZeros, equation.sum, 0);
@@ -227,53 +229,33 @@ private:
     }
   }
 
-  void hashIdentities(BatchColumn& sum) const {
-    Word constant = plan_.constantKey.identity;
-    for (const ScreenPlan::Weighted& pointer : plan_.hashedPointers)
-      if (!facts_.columns[pointer.column].zeroSeen) constant += pointer.weight;
-    std::ranges::fill(sum.words, constant);
-    for (const ScreenPlan::Weighted& number : plan_.hashedNumbers)
-      kernels_.addWeighted(sum, columns_[number.column], Summand::Stirred, number.weight, sum);
-    for (const ScreenPlan::Weighted& pointer : plan_.hashedPointers)
-      if (facts_.columns[pointer.column].zeroSeen)
-        kernels_.addWeighted(sum, columns_[pointer.column], Summand::NonZero, pointer.weight, sum);
-    kernels_.addWeighted(kZeros, sum, Summand::Stirred, kFinalWeight, sum);
-  }
-
-  void hashAddresses(BatchColumn& sum) const {
-    std::ranges::fill(sum.words, plan_.constantKey.addresses);
-    for (const ScreenPlan::Weighted& pointer : plan_.hashedPointers)
-      kernels_.addWeighted(sum, columns_[pointer.column], Summand::Stirred, pointer.weight, sum);
-  }
-
-  /// Where that spares the large equations, gives the rows that are samples already.
-  RowSet screenSamples() {
+  /// Gives rows that were samples already, if there are any.
+  RowSet screenSamples(const RowHasher& hasher) {
     if (facts_.isCut) return 0;
-    const std::vector<SampleKey>& keys = facts_.sampleKeys;
+    if (!state_.samples) state_.samples = std::make_unique<SampleIndex>(facts_.sampleKeys);
+    SampleIndex& index = *state_.samples;
     BatchColumn identities;
-    hashIdentities(identities);
-    const auto lowEnough = [&] {
-      const Word limit = keys.size() < kMaxSamples ? UINT64_MAX : keys.back().identity;
-      if (limit == UINT64_MAX) return open_;
-      return open_ & kernels_.outside(identities, kZeros, limit + 1, UINT64_MAX - limit - 1);
-    };
-    if (lowEnough() == 0) return 0;
+    hasher.hashIdentities(kernels_, columns_, identities);
+    const RowSet candidates = open_ & index.candidates(kernels_, identities);
+    if (candidates == 0) return 0;
     BatchColumn addresses;
-    hashAddresses(addresses);
-    const auto unmatched = [&](bool exactly) {
-      return kernels_.unmatched(identities, addresses, keys.data(), keys.size(), exactly);
-    };
-    noteWhile([&] {
-      const RowSet candidates = lowEnough();
-      return candidates == 0 ? 0 : candidates & unmatched(false);
-    });
-    return plan_.largeEquations.empty() ? 0 : ~unmatched(true);
+    hasher.hashAddresses(kernels_, columns_, addresses);
+    const auto [doubtful, repeated] = index.lookUp(candidates, identities, addresses);
+    if (doubtful == 0) return repeated;
+    for (RowSet rows = doubtful; rows != 0; rows ^= onlyRow(lastRowOf(rows))) {
+      const std::size_t row = lastRowOf(rows);
+      if (isBetterSample({identities.words[row], addresses.words[row]}, facts_.sampleKeys))
+        note(row);
+    }
+    index = SampleIndex(facts_.sampleKeys);
+    return repeated;
   }
 
   Screen& screen_;
   const Kernels& kernels_;
   const BatchColumn* columns_;
   Facts& facts_;
+  ScreenState& state_;
   ScreenPlan& plan_;
   const Word* rows_;
   /// The rows that have not been noted.
@@ -281,19 +263,20 @@ private:
 };
 
 void Screen::noteBatch(Facts& facts, ScreenState& state, const Word* rows, std::size_t count) {
-  const std::size_t width = facts.types.size();
-  if (columns_.size() <= width + kTransposeSlack) columns_.resize(1 + width + kTransposeSlack);
+  const std::size_t stride = strideOf(facts.types.size());
+  if (columns_.size() <= stride) columns_.resize(1 + stride);
   BatchColumn* columns = columns_.data() + 1;
-  kernels_->transpose(rows, width, columns);
+  kernels_->transpose(rows, stride, columns);
   for (const std::uint32_t column : state.floats) kernels_->orderFloats(columns[column]);
   const bool isWhole = count == kBatchRows;
-  if (isWhole && Batch(*this, facts, state.plan, rows, count).runQuickly(state.watch)) return;
+  if (isWhole && Batch(*this, facts, state, rows, count).runQuickly()) return;
   settle(facts, state);
-  Batch batch(*this, facts, state.plan, rows, count);
+  Batch batch(*this, facts, state, rows, count);
   batch.run();
   if (!isWhole) return;
   batch.updatePlan();
   state.watch = Watch(facts, state.plan);
+  state.hasher = RowHasher(facts, state.plan);
 }
 
 void Screen::settle(Facts& facts, ScreenState& state) {

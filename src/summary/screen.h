@@ -2,8 +2,10 @@
 // through `Facts::note`, so the result is the same as if all of them had.
 #pragma once
 
+#include "summary/sample_screen.h"
 #include "summary/watch.h"
 
+#include <memory>
 #include <vector>
 
 namespace tacit::summary {
@@ -15,12 +17,16 @@ struct ScreenState {
   /// That of the group's facts, or an outdated one.
   ScreenPlan plan;
   Watch watch;
+  /// For the rows that `watch` admits.
+  RowHasher hasher;
+  /// Null until the first batch.
+  std::unique_ptr<SampleIndex> samples;
 };
 
 /// Holds the room for the work, which all the groups of one thread share.
 class Screen {
 public:
-  /// Takes in the first `count` of `kBatchRows` rows, after which come `kTransposeSlack` words.
+  /// Takes in the first `count` of `kBatchRows` rows, which are `strideOf` their width apart.
   /// The facts may lag behind until `settle`.
   void noteBatch(Facts& facts, ScreenState& state, const Word* rows, std::size_t count);
   void settle(Facts& facts, ScreenState& state);

@@ -89,7 +89,7 @@ private:
   void planHash(std::uint32_t column) {
     const model::Type& type = facts_.types[column];
     auto& terms = type.isPointer() ? plan_.hashedPointers : plan_.hashedNumbers;
-    const auto twin = std::ranges::find_if(terms, [&](const ScreenPlan::Weighted& term) {
+    const auto twin = std::ranges::find_if(terms, [&](const Weighted& term) {
       return leaderOf_[term.column] == leaderOf_[column] && shiftOf(term.column) == shiftOf(column);
     });
     if (twin != terms.end()) {
@@ -154,7 +154,7 @@ bool needsTest(const Extremum& extremum, const Facts& facts) {
 
 bool cannotWrap(const ScreenPlan::SmallEquation& equation, const Facts& facts) {
   Int reach = 0;
-  for (const ScreenPlan::Weighted& term : equation.terms) {
+  for (const Weighted& term : equation.terms) {
     const ColumnFacts& column = facts.columns[term.column];
     if (column.nanSeen) return false;
     reach += magnitude(static_cast<std::int64_t>(term.weight)) * (column.max - column.min);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "summary/facts.h"
+#include "summary/kernels.h"
 
 #include <vector>
 
@@ -19,11 +20,6 @@ struct ScreenPlan {
     std::uint32_t column = 0;
     std::uint32_t leader = 0;
     Word shift = 0;
-  };
-
-  struct Weighted {
-    std::uint32_t column = 0;
-    Word weight = 0;
   };
 
   /// An equation with small coefficients, which wrapping arithmetic can test.

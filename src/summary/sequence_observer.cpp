@@ -3,6 +3,7 @@
 #include "model/path.h"
 
 #include <bit>
+#include <utility>
 
 namespace tacit::summary {
 namespace {
@@ -36,7 +37,7 @@ SequenceObserver::SequenceObserver(const model::Point& point, const SequencePlan
   }
 }
 
-bool SequenceObserver::add(std::span<const Word> values) {
+bool SequenceObserver::addContents(std::span<const Word> values) {
   if (facts_.gaveUp()) return true;
   std::size_t tailWords = 0;
   std::size_t charge = 0;
@@ -67,7 +68,7 @@ bool SequenceObserver::add(std::span<const Word> values) {
     readings_[sequence].read(tail, length, content);
     tail += readings_[sequence].wordsFor(length);
   }
-  if (charge != 0) testCandidates(values);
+  testCandidates(values);
   return true;
 }
 
@@ -90,6 +91,10 @@ void SequenceObserver::testCandidates(std::span<const Word> values) {
 }
 
 const SequenceFacts& SequenceObserver::facts() {
+  if (const std::uint64_t rows = std::exchange(longRows_, 0); rows != 0 && !facts_.gaveUp()) {
+    facts_.contents.resize(readings_.size());
+    for (const Recorded& recorded : recorded_) facts_.contents[recorded.sequence].tooLong += rows;
+  }
   for (std::size_t which = 0; which < cases_.size(); ++which)
     if (cases_[which].trial) cases_[which].trial->report(facts_.cases[which]);
   return facts_;

@@ -14,7 +14,12 @@ public:
 
   /// `values` is all of a finished row after its key. The tail is found from the end, so the path
   /// need not be known. Says whether the row was long enough for it.
-  bool add(std::span<const Word> values);
+  bool add(std::span<const Word> values) {
+    for (const Recorded& recorded : recorded_)
+      if (values[recorded.lengthColumn] <= wire::kMaxSequenceLength) return addContents(values);
+    ++longRows_;
+    return true;
+  }
   /// Whether no further row can change the facts.
   bool isIdle() const { return recorded_.empty() || facts_.gaveUp(); }
 
@@ -35,11 +40,14 @@ private:
     std::uint64_t rows = 0;
   };
 
+  bool addContents(std::span<const Word> values);
   void testCandidates(std::span<const Word> values);
 
   const model::Point* point_;
   const SequencePlan* plan_;
   std::vector<Recorded> recorded_;
+  /// The rows on which all were too long, and that `facts_` does not count yet.
+  std::uint64_t longRows_ = 0;
   std::vector<SequenceReading> readings_;
   std::vector<std::uint8_t> present_;
   /// The candidates whose columns are present.

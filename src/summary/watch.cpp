@@ -137,7 +137,7 @@ private:
     for (const auto& [column, weight] : equation.terms)
       reach += magnitude(static_cast<std::int64_t>(weight)) * reachOf(column);
     if (reach <= UINT64_MAX) return;
-    for (const ScreenPlan::Weighted& term : equation.terms) pin(term.column);
+    for (const Weighted& term : equation.terms) pin(term.column);
   }
 
   void keepFromWrapping(const PairFacts& pair) {
@@ -207,7 +207,7 @@ bool Watch::stretch(std::size_t index, const Word* rows, const BatchColumn* colu
     witness = static_cast<std::uint32_t>(witnesses_.size());
     witnesses_.resize(witness + width_);
   }
-  std::copy_n(rows + (row * width_), width_, &witnesses_[witness]);
+  std::copy_n(rows + (row * strideOf(width_)), width_, &witnesses_[witness]);
   bound.span = isHigher ? value - bound.low : bound.span + (bound.low - value);
   if (!isHigher) bound.low = value;
   return true;

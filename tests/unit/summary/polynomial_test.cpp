@@ -177,7 +177,7 @@ TEST(Polynomials, RefusesStoredBytesThatEndEarly) {
   }
 }
 
-TEST(Polynomials, PassOverMixturesOnlyWhileEveryEqualityIsLinear) {
+TEST(Polynomials, PassOverOnlyTheMixturesThatCannotBeNews) {
   using invented::column;
   model::Point point = invented::pointWith({column("x"), column("y"), column("z")});
   point.polynomialColumns = {0, 1, 2};
@@ -199,6 +199,10 @@ TEST(Polynomials, PassOverMixturesOnlyWhileEveryEqualityIsLinear) {
   EXPECT_EQ(equalitiesOf([&](wire::Word i) { return Row{0, i, noise(i), i + 1}; }), 1U);
   // All that is left are the products of the equality with what holds of the one odd row.
   EXPECT_EQ(equalitiesOf([&](wire::Word i) { return Row{0, i, noise(i), i + late(i)}; }), 3U);
+  // Only x is in the equality, which says that it has two values, until a third comes.
+  EXPECT_EQ(equalitiesOf([&](wire::Word i) { return Row{0, i % 2, noise(i), i}; }), 1U);
+  EXPECT_EQ(
+      equalitiesOf([&](wire::Word i) { return Row{0, (i % 2) + (2 * late(i)), noise(i), i}; }), 0U);
 }
 
 } // namespace
