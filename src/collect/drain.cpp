@@ -154,17 +154,19 @@ void Drain::takeSlot(std::uint32_t slot) {
   Thread& thread = place->second;
   wire::Slot& shared = memory_.slots[slot];
 
+  const std::size_t segments = memory_.ring(slot).size();
   const bool died = hasDied(shared) || (!arena_.isOpen() && processIsGone(shared));
   const std::uint32_t filled = shared.filled;
-  if (filled - thread.drained > wire::kSegments || shared.drained != thread.drained) {
+  if (filled - thread.drained > segments || shared.drained != thread.drained) {
     noteDamage();
     return;
   }
   while (thread.drained != filled) {
     takeSegment(slot, thread);
-    shared.usedWords[thread.drained % wire::kSegments] = 0;
+    shared.usedWords[thread.drained % segments] = 0;
     shared.drained = ++thread.drained;
-    if (shared.filled - thread.drained <= wire::kSegments / 2) wakeAll(shared.drained);
+    if (shared.filled - thread.drained <= segments / 2 && shared.waiting.exchange(0) != 0)
+      wakeAll(shared.drained);
   }
   if (!died) return;
   takeSegment(slot, thread);
@@ -174,13 +176,13 @@ void Drain::takeSlot(std::uint32_t slot) {
 }
 
 void Drain::takeSegment(std::uint32_t slot, const Thread& thread) {
-  const std::uint32_t index = thread.drained % wire::kSegments;
+  const std::uint32_t index = thread.drained % memory_.ring(slot).size();
   const std::uint32_t used = memory_.slots[slot].usedWords[index];
   if (used > wire::kSegmentWords) noteDamage();
   // A module is ready before its first row, so this must follow the reading of `used`.
   takeModules();
   if (used == 0 || recording_.damaged) return;
-  sink_.addRows(thread.number, std::span(memory_.rings[slot][index]).first(used));
+  sink_.addRows(thread.number, std::span(memory_.ring(slot)[index]).first(used));
   words_ += used;
 }
 

@@ -184,8 +184,14 @@ void resume(Lane& lane, Frame& running) {
 
 enum class Ending : std::uint8_t { Commit, Leave, Abandon };
 
+/// The caller's stack pointer, near enough.
+[[gnu::always_inline]] inline std::uintptr_t stackAddress() {
+  return reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa());
+}
+
 [[gnu::noinline]] void endRowSlowly(Frame& frame, const Word* row, std::uint32_t words,
-                                    Ending ending, std::uintptr_t stack) {
+                                    Ending ending) {
+  const std::uintptr_t stack = stackAddress();
   Lane* lane = &frame == &rubbish.frame ? nullptr : idleLane(stack);
   if (lane == nullptr) {
     countLostRow();
@@ -206,11 +212,6 @@ enum class Ending : std::uint8_t { Commit, Leave, Abandon };
     recycle(*lane, frame);
   else
     frame.state = FrameState::Returned;
-}
-
-/// The caller's stack pointer, near enough, and without the cost of a frame pointer.
-[[gnu::always_inline]] inline std::uintptr_t stackAddress() {
-  return reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa());
 }
 
 [[gnu::always_inline]] inline Word* enter(const wire::ModuleRecord& module,
@@ -236,10 +237,9 @@ enum class Ending : std::uint8_t { Commit, Leave, Abandon };
 /// Only the usual case is sampled. A row that takes the slow way is recorded anyhow.
 [[gnu::always_inline]] inline void commit(Frame& self, Word* row, std::uint32_t words,
                                           Sampler* sampler) {
-  if (Lane& lane = lanes[0]; lane.busy == 0) [[likely]] {
-    const LaneUse use(lane, stackAddress());
-    if (lane.top == &self && rowsOf(&self) + self.openRow == row + 1 && hasRoom(lane, words))
-        [[likely]] {
+  if (Lane& lane = lanes[0]; lane.busy == 0 && lane.top == &self) [[likely]] {
+    const LaneUse use(lane, self.stack);
+    if (rowsOf(&self) + self.openRow == row + 1 && hasRoom(lane, words)) [[likely]] {
       const Word mark = *row;
       if (sampler == nullptr || sampler->admits(self, row))
         appendInPlace(lane, headerOf(self, mark, words, false), row, words);
@@ -247,7 +247,7 @@ enum class Ending : std::uint8_t { Commit, Leave, Abandon };
       return;
     }
   }
-  endRowSlowly(self, row, words, Ending::Commit, stackAddress());
+  endRowSlowly(self, row, words, Ending::Commit);
 }
 
 [[gnu::noinline]] void commitIfAdmitted(Frame& self, Word* row, std::uint32_t words) {
@@ -255,8 +255,8 @@ enum class Ending : std::uint8_t { Commit, Leave, Abandon };
 }
 
 /// A loop that runs long stays in its clone, so this is the hottest code of a sampled run.
-[[gnu::always_inline]] inline void commitSampled(Frame& self, Word* row, std::uint32_t words,
-                                                 Sampler& sampler) {
+[[gnu::noinline]] void commitSampled(Frame& self, Word* row, std::uint32_t words) {
+  Sampler& sampler = *process.sampler;
   if (lanes[0].top == &self && rowsOf(&self) + self.openRow == row + 1 && sampler.skips(self, row))
     self.openRow = wire::readMark(*row).outer;
   else
@@ -265,10 +265,9 @@ enum class Ending : std::uint8_t { Commit, Leave, Abandon };
 
 [[gnu::always_inline]] inline void leave(Frame& self, std::uint32_t words, Sampler* sampler) {
   const Word* row = rowsOf(&self);
-  if (Lane& lane = lanes[0]; lane.busy == 0) [[likely]] {
-    const LaneUse use(lane, stackAddress());
-    if (lane.top == &self && self.openRow == 1 && self.owner == lane.owner && hasRoom(lane, words))
-        [[likely]] {
+  if (Lane& lane = lanes[0]; lane.busy == 0 && lane.top == &self) [[likely]] {
+    const LaneUse use(lane, self.stack);
+    if (self.openRow == 1 && self.owner == lane.owner && hasRoom(lane, words)) [[likely]] {
       if (sampler == nullptr || (!sampler->skips(self, row) && sampler->admits(self, row)))
         appendInPlace(lane, headerOf(self, *row, words, false), row, words);
       lane.top = self.caller;
@@ -276,7 +275,7 @@ enum class Ending : std::uint8_t { Commit, Leave, Abandon };
       return;
     }
   }
-  endRowSlowly(self, row, words, Ending::Leave, stackAddress());
+  endRowSlowly(self, row, words, Ending::Leave);
 }
 
 [[gnu::noinline]] void leaveSampled(Frame& self, std::uint32_t words) {
@@ -298,7 +297,7 @@ void __tacit_commit(Word* frame, Word* row, std::uint32_t words) {
   if (process.sampler == nullptr)
     commit(*frameOf(frame), row, words, nullptr);
   else
-    commitSampled(*frameOf(frame), row, words, *process.sampler);
+    commitSampled(*frameOf(frame), row, words);
 }
 
 void __tacit_leave(Word* frame, std::uint32_t words) {
@@ -308,6 +307,4 @@ void __tacit_leave(Word* frame, std::uint32_t words) {
     leaveSampled(*frameOf(frame), words);
 }
 
-void __tacit_abandon(Word* frame) {
-  endRowSlowly(*frameOf(frame), frame, 0, Ending::Abandon, stackAddress());
-}
+void __tacit_abandon(Word* frame) { endRowSlowly(*frameOf(frame), frame, 0, Ending::Abandon); }

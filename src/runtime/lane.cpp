@@ -72,6 +72,7 @@ void mapInBulk(const wire::Segment& segment) {
 bool nextSegment(Lane& lane) {
   if (!attach(lane)) return false;
   wire::Slot& slot = process.arena->slots[lane.slot];
+  const std::span ring = process.arena->ring(lane.slot);
   if (lane.capacity != 0) {
     lane.capacity = 0;
     ++lane.filled;
@@ -80,14 +81,17 @@ bool nextSegment(Lane& lane) {
     if (!slotIsIntact(lane)) return false;
     slot.filled = lane.filled;
     const std::uint32_t drained = slot.drained;
+    const std::uint32_t backlog = lane.filled - drained;
+    const bool isFull = backlog >= ring.size();
+    if (isFull) slot.waiting = 1;
     // Each side wakes the other for half a ring at a time.
-    if (lane.filled - drained >= wire::kSegments / 2) wakeCollector();
-    if (lane.filled - drained < wire::kSegments) break;
+    if (isFull || backlog == ring.size() / 2) wakeCollector();
+    if (!isFull) break;
     if (!awaitCollector(slot.drained, drained)) return false;
   }
-  if (lane.filled < wire::kSegments) mapInBulk(process.arena->rings[lane.slot][lane.filled]);
-  lane.segment = process.arena->rings[lane.slot][lane.filled % wire::kSegments].data();
-  lane.sharedUsedWords = &slot.usedWords[lane.filled % wire::kSegments];
+  if (lane.filled < ring.size()) mapInBulk(ring[lane.filled]);
+  lane.segment = ring[lane.filled % ring.size()].data();
+  lane.sharedUsedWords = &slot.usedWords[lane.filled % ring.size()];
   lane.usedWords = 0;
   std::atomic_signal_fence(std::memory_order_seq_cst);
   lane.capacity = wire::kSegmentWords - kCopySlack;

@@ -21,6 +21,8 @@ constexpr std::uint32_t kMostDoublings = 12;
 constexpr std::uint32_t kRareRows = 32;
 /// Or else a point with endless paths would never let its function rest.
 constexpr std::uint32_t kMostRareRows = 256 * kRareRows;
+/// No function rests until the process has made so many calls, whose probes take some 30 ms.
+constexpr std::uint32_t kCallsOfShortRun = 1'000'000;
 /// A function starts to rest after this many rows without a rare one.
 constexpr std::uint32_t kPatience = 20'000;
 constexpr std::uint32_t kQuietRowsPerDoubling = 1000;
@@ -51,6 +53,10 @@ void Sampler::noteCall(const wire::ModuleRecord& module, std::uint32_t point) {
   Point& function = pointAt(module.firstPoint + point);
   const std::uint32_t calls = function.calls + 1;
   function.calls = calls;
+  if (const std::uint32_t all = calls_; all < kCallsOfShortRun) {
+    calls_ = all + 1;
+    return;
+  }
   const std::uint32_t quietRows = function.quietRows;
   if (quietRows < kPatience || calls <= kSeenWhole) return;
   report(module.firstPoint + point, wire::Sampling::Calls);

@@ -80,6 +80,7 @@ private:
   Point& pointAt(std::uint32_t id) { return points_[id % wire::kPoints]; }
   Path* find(Word hash);
 
+  Racy<std::uint32_t> calls_;
   std::array<Path, (std::size_t{1} << kPathBits) + kProbes> paths_;
   std::array<Point, wire::kPoints> points_;
 };

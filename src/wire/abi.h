@@ -31,7 +31,7 @@
 namespace tacit::wire {
 
 /// Changes with anything in this folder. Parts that differ in it do not work together.
-inline constexpr std::uint32_t kAbiVersion = 4;
+inline constexpr std::uint32_t kAbiVersion = 5;
 
 /// The most that one activation may ask for, and so the longest row.
 inline constexpr std::uint32_t kMaxFrameWords = 16000;

@@ -13,6 +13,7 @@
 #include <atomic>
 #include <cstddef>
 #include <pthread.h>
+#include <span>
 
 namespace tacit::wire {
 
@@ -21,7 +22,12 @@ inline constexpr const char* kArenaVariable = "TACIT_ARENA";
 inline constexpr Word kArenaMagic = 0x616e657261636174;
 
 inline constexpr std::uint32_t kSlots = 1024;
-inline constexpr std::uint32_t kSegments = 8;
+/// Each turn between a thread and the collector costs system calls and, on a busy machine, all
+/// that both had in their caches. So the first slots, which are all that most programs use, have
+/// long rings. For every slot that would take too many addresses.
+inline constexpr std::uint32_t kLongRings = 16;
+inline constexpr std::uint32_t kLongRingSegments = 32;
+inline constexpr std::uint32_t kShortRingSegments = 8;
 inline constexpr std::uint32_t kSegmentWords = 16384;
 inline constexpr std::uint32_t kBlocks = 2048;
 inline constexpr std::uint32_t kBlockWords = 16384;
@@ -75,7 +81,9 @@ struct alignas(128) Slot {
   /// How many segments the thread has filled, and how many the collector has emptied (a futex).
   Counter filled;
   Counter drained;
-  std::array<Counter, kSegments> usedWords;
+  /// Set by the thread before it sleeps on `drained`.
+  Counter waiting;
+  std::array<Counter, kLongRingSegments> usedWords;
 };
 
 /// A module of one program. Its text is the program's path and then the description.
@@ -176,7 +184,8 @@ struct Arena {
   std::array<ModuleEntry, kModules> modules;
 
   alignas(kLargestPage) std::array<Block, kBlocks> blocks;
-  std::array<std::array<Segment, kSegments>, kSlots> rings;
+  std::array<std::array<Segment, kLongRingSegments>, kLongRings> longRings;
+  std::array<std::array<Segment, kShortRingSegments>, kSlots - kLongRings> shortRings;
   /// Each thread's latest frees. Only the thread reads them; they are here to need no allocation.
   std::array<std::array<FreedBlock, kFreedBlocks>, kSlots> freed;
   /// For each thread and class of addresses, the number of its latest free there.
@@ -185,6 +194,11 @@ struct Arena {
   /// By point id. The collector clears what it has read.
   std::array<std::atomic<Sampling>, kPoints> sampled;
   EventRing events;
+
+  std::span<Segment> ring(std::uint32_t slot) {
+    if (slot < kLongRings) return longRings[slot];
+    return shortRings[slot - kLongRings];
+  }
 };
 
 } // namespace tacit::wire

@@ -222,7 +222,7 @@ void scribble() {
       mmap(nullptr, sizeof(Arena), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
   const std::array<void*, 8> targets = {&arena.greeting,   &arena.tallies, &arena.slotStates,
                                         &arena.blockSlots, &arena.slots,   &arena.modules,
-                                        &arena.blocks,     &arena.rings};
+                                        &arena.blocks,     &arena.longRings};
   std::mt19937 random(number);
   call(1, [&](Word*) {
     for (int stray = 0; stray < 8; ++stray) {
