@@ -1,5 +1,6 @@
 #include "instrument/clone.h"
 
+#include "instrument/clone_layout.h"
 #include "instrument/runtime.h"
 
 #include <llvm/IR/Dominators.h>
@@ -186,6 +187,7 @@ void finishClone(Function& clone, Options::DebugInfo debugInfo) {
     giveOwnSubprogram(clone);
   // After a `longjmp`, only what is in memory has its latest value.
   if (!clone.callsFunctionThatReturnsTwice()) promoteLocals(clone);
+  arrangeForSpeed(clone);
   dropPurity(clone);
   for (const auto kind :
        {Attribute::AlwaysInline, Attribute::InlineHint, Attribute::OptimizeForSize,

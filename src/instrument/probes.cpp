@@ -194,8 +194,13 @@ void RowWriter::writeColumn(ProbeBuilder& builder, const Step& step, Cursor curs
 void RowWriter::writeOutcome(const Node& node) {
   if (node.block.width() == 0) return;
   if (node.edgeSites.empty()) {
-    ProbeBuilder builder(node.site);
-    setBits(builder, node.block.bit, llvm::cast<llvm::BranchInst>(node.site)->getCondition());
+    auto& branch = *llvm::cast<llvm::BranchInst>(node.site);
+    // A constant on the way that is taken costs one instruction, and the condition as a number
+    // four.
+    BasicBlock& taken = *branch.getSuccessor(0);
+    const bool isOwn = taken.getSinglePredecessor() != nullptr;
+    ProbeBuilder builder(isOwn ? &*taken.getFirstInsertionPt() : &branch);
+    setBits(builder, node.block.bit, isOwn ? builder.getTrue() : branch.getCondition());
   }
   for (const auto& [index, site] : llvm::enumerate(node.edgeSites)) {
     if (index == 0 || site == nullptr) continue;
