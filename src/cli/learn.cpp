@@ -110,6 +110,9 @@ public:
       runs = collect::withCasesApart(runs);
     profile::Writer writer(profileFolder,
                            fresh_ ? profile::Writer::Mode::Replace : profile::Writer::Mode::Add);
+    if (const auto loss = profile::lossOfKilledWriters(profileFolder, profile::Notes::Remove);
+        loss && !fresh_)
+      warn(*loss);
     const auto [totals, lesson] = learnFrom(runs, kinds, options, writer);
     if (!lesson.hasRows && totals.interruptedBy == 0)
       throw Error("nothing was recorded: " +
@@ -157,8 +160,8 @@ private:
                                                const collect::Options& options,
                                                profile::Writer& writer) const {
     const std::size_t runsAtOnce = std::min<std::size_t>(options.jobs, runs.size());
-    Learner learner(runs, writer, {.extraThreads = spareThreads(runsAtOnce)}, kinds.values,
-                    recordersFor(kinds));
+    Learner learner(runs, writer, profileFolder, {.extraThreads = spareThreads(runsAtOnce)},
+                    kinds.values, recordersFor(kinds));
     const collect::Totals totals = collect::collect(runs, options, learner);
     return {totals, learner.finish()};
   }

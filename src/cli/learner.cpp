@@ -7,17 +7,6 @@
 #include <utility>
 
 namespace tacit::cli {
-namespace {
-
-// After a save every group starts afresh and is slow for a while, so saves grow further apart.
-constexpr std::chrono::seconds kFirstPause(2);
-constexpr std::chrono::seconds kLongestPause(32);
-/// While no run ends for this long, the tests take the time and a fresh start costs little.
-constexpr std::chrono::milliseconds kLull(150);
-/// Saving takes at most one part in this many of the time.
-constexpr int kTimeToSaveRatio = 30;
-
-} // namespace
 
 void Learner::Desk::settle() {
   if (!unsettled) return;
@@ -94,10 +83,10 @@ private:
 };
 
 Learner::Learner(std::span<const collect::Run> runs, profile::Writer& writer,
-                 const summary::FolderOptions& options, bool foldsValues, Recorders recorders)
+                 const std::filesystem::path& folder, const summary::FolderOptions& options,
+                 bool foldsValues, Recorders recorders)
     : writer_(writer), options_(options), foldsValues_(foldsValues),
-      recorders_(std::move(recorders)), line_(runs), pause_(kFirstPause),
-      nextSave_(Clock::now() + pause_) {}
+      recorders_(std::move(recorders)), line_(runs), schedule_(Clock::now()), unsaved_(folder) {}
 
 std::unique_ptr<model::RowSink> Learner::begin(const collect::Run& run) {
   Desk* desk = nullptr;
@@ -143,14 +132,11 @@ void Learner::progress(const collect::Progress& progress) {
   line_.update(progress);
   const Clock::time_point start = Clock::now();
   if (std::exchange(runsEnded_, progress.finished) != progress.finished) lastEnd_ = start;
-  if (!lesson_.hasRows || runsEnded_ == runsSaved_ || runsEnded_ == progress.total) return;
-  if (start < earliestSave_ || (start < nextSave_ && start - lastEnd_ < kLull)) return;
+  if (!lesson_.hasRows || runsEnded_ == runsSaved_) return;
+  unsaved_.set(runsEnded_ - runsSaved_);
+  if (runsEnded_ == progress.total || !schedule_.isDue(start, lastEnd_)) return;
   save();
-  runsSaved_ = runsEnded_;
-  const Clock::time_point now = Clock::now();
-  if (start >= nextSave_) pause_ = std::min<Clock::duration>(2 * pause_, kLongestPause);
-  nextSave_ = now + pause_;
-  earliestSave_ = now + (kTimeToSaveRatio * (now - start));
+  schedule_.noteSave(start, Clock::now());
 }
 
 void Learner::count(const summary::Recording& recording) {
@@ -187,6 +173,8 @@ void Learner::save() {
   lesson_.hasPaths |=
       std::ranges::count(parts, profile::Section::Paths, &profile::Part::section) > 0;
   writer_.add(std::move(recordings), parts);
+  runsSaved_ = runsEnded_;
+  unsaved_.set(0);
 }
 
 Lesson Learner::finish() {

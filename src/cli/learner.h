@@ -3,8 +3,10 @@
 
 #include "cli/progress_line.h"
 #include "cli/recorder.h"
+#include "cli/save_schedule.h"
 #include "collect/collect.h"
 #include "profile/profile.h"
+#include "profile/unsaved.h"
 
 #include <deque>
 #include <mutex>
@@ -38,7 +40,8 @@ class Learner final : public collect::Observer {
 public:
   /// Without `foldsValues`, the rows go to the `recorders` alone.
   Learner(std::span<const collect::Run> runs, profile::Writer& writer,
-          const summary::FolderOptions& options, bool foldsValues = true, Recorders recorders = {});
+          const std::filesystem::path& folder, const summary::FolderOptions& options,
+          bool foldsValues = true, Recorders recorders = {});
 
   std::unique_ptr<model::RowSink> begin(const collect::Run& run) override;
   std::vector<std::string> environmentFor(model::RowSink& sink) override;
@@ -51,7 +54,7 @@ public:
   Lesson finish();
 
 private:
-  using Clock = std::chrono::steady_clock;
+  using Clock = SaveSchedule::Clock;
 
   /// Serves one run at a time.
   struct Desk {
@@ -77,9 +80,8 @@ private:
   Recorders recorders_;
   ProgressLine line_;
   Lesson lesson_;
-  Clock::duration pause_;
-  Clock::time_point nextSave_;
-  Clock::time_point earliestSave_;
+  SaveSchedule schedule_;
+  profile::UnsavedRuns unsaved_;
   Clock::time_point lastEnd_;
   std::size_t runsEnded_ = 0;
   std::size_t runsSaved_ = 0;

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/inference.h"
 #include "cli/output.h"
+#include "profile/unsaved.h"
 
 namespace tacit::cli {
 namespace {
@@ -15,6 +16,8 @@ public:
   }
 
   int run() override {
+    if (const auto loss = profile::lossOfKilledWriters(profileFolder, profile::Notes::Keep))
+      warn(*loss);
     const profile::Profile profile = profile::load(profileFolder);
     report::Findings findings = findingsOf(profile, names_, all_);
     if (const auto lack = whyNoValues(profile)) findings.notes.push_back(*lack);

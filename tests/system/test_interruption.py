@@ -1,6 +1,8 @@
-"""However `tacit learn` is stopped, finished runs are kept and the program does not hang."""
+"""However `tacit learn` is stopped, finished runs are kept or their loss is told, and the program
+does not hang."""
 
 import os
+import re
 import signal
 import time
 import unittest
@@ -10,7 +12,8 @@ from harness import PATIENCE, SystemTest
 
 KILLS = 100
 # Enough to fill the shared memory, so that a kill may find the program waiting for room.
-CALLS = 1_000_003
+CALLS = 200_003
+RUNS = 4
 
 
 class Interruption(SystemTest):
@@ -21,29 +24,52 @@ class Interruption(SystemTest):
     def wait_for_programs_to_end(self) -> None:
         self.call("flock", "--exclusive", "running", "true")
 
+    def runs_said_lost(self) -> int:
+        said = re.search(r"killed before .* (\d+) finished run", self.call("tacit", "show").stderr)
+        return int(said[1]) if said else 0
+
     def test_killed_at_random_moments(self) -> None:
-        runs = self.write_lines("runs.txt", [f"./counter {CALLS}"] * 3)
-        learn = ["tacit", "learn", "-j", "2", "--each", runs]
+        # One after the other, so each mark but the first says that a run has finished.
+        runs = self.write_lines("runs.txt", [f"printf . >> started; ./counter {CALLS}"] * RUNS)
+        learn = ["tacit", "learn", "-j", "1", "--each", runs]
         start = time.monotonic()
         self.call(*learn)
         duration = time.monotonic() - start
 
-        random, recorded, killed = Random(1), self.steps_recorded(), 0
-        self.assertEqual(recorded, 3 * CALLS)
+        random, recorded, killed_after_a_run = Random(1), self.steps_recorded(), 0
+        self.assertEqual(recorded, RUNS * CALLS)
         for _ in range(KILLS):
+            marks = self.folder / "started"
+            marks.write_text("")
             learner = self.start(*learn)
             time.sleep(duration * random.random())
             learner.kill()
-            finished = learner.wait(PATIENCE) == 0
-            killed += not finished
+            ended = learner.wait(PATIENCE) == 0
             self.wait_for_programs_to_end()
+            finished = RUNS if ended else len(marks.read_text()) - 1
+            killed_after_a_run += not ended and finished > 0
             before, recorded = recorded, self.steps_recorded()
-            whole_runs = [3] if finished else [0, 1, 2, 3]
-            self.assertIn(recorded - before, [count * CALLS for count in whole_runs])
-        self.assertGreater(killed, 0)
+            kept, parts_of_runs = divmod(recorded - before, CALLS)
+            self.assertEqual(parts_of_runs, 0)
+            self.assertIn(kept, range(finished > 0, RUNS + 1))
+            if kept < finished:
+                self.assertGreaterEqual(kept + self.runs_said_lost(), finished)
+        self.assertGreater(killed_after_a_run, 0)
 
         self.call(*learn)
-        self.assertEqual(self.steps_recorded(), recorded + 3 * CALLS)
+        self.assertEqual(self.steps_recorded(), recorded + RUNS * CALLS)
+
+    def test_killed_among_quick_runs_keeps_each_or_says_so(self) -> None:
+        runs = self.write_lines("runs.txt", ["./counter 1"] * 200 + ["kill -KILL $PPID"])
+        self.call("tacit", "learn", "-j", "1", "--each", runs, status=-signal.SIGKILL)
+        kept, lost = self.steps_recorded(), self.runs_said_lost()
+        self.assertGreater(kept, 0)
+        self.assertEqual(kept + lost, 200)
+
+        # The next `learn` says it for the last time.
+        said = self.call("tacit", "learn", "--", "./counter", "1").stderr
+        self.assertEqual("was killed" in said, lost > 0)
+        self.assertEqual(self.runs_said_lost(), 0)
 
     def test_killed_during_a_slow_run_keeps_every_run_before_it(self) -> None:
         lines = ["./counter 1", "./counter 20", "./counter 300", "./counter 4000 waiting"]
