@@ -12,6 +12,7 @@ from bench.projects import PROJECTS
 from bench.toolchain import Tacit, Toolchain, clang
 
 WORKLOADS = ("bzip2", "lua", "cjson", "tinyxml2")
+SHORT_RUN_REPEATS = 7
 # Runs a command, then writes to the file $0 its peak memory and that of its parent so far, in kB.
 NOTE_PEAKS = 'command time -f %M -o "$0" "$@" && grep VmHWM /proc/$PPID/status >> "$0"'
 
@@ -80,6 +81,11 @@ class Session:
     def fastest(self, measure: Callable[[], Usage]) -> Usage:
         """Other load on the machine only ever adds time, so the least is the best estimate."""
         return min((measure() for _ in range(self.repeats)), key=lambda it: it.cpu_seconds)
+
+    def undisturbed(self, command: Command) -> Usage:
+        """For a run so short that one disturbance can double it, and which others are divided by."""
+        attempts = (run(command) for _ in range(max(self.repeats, SHORT_RUN_REPEATS)))
+        return min(attempts, key=lambda it: it.cpu_seconds)
 
     def learn(self, name: str, command: Command, options: Command = ()) -> Learning:
         """Runs `command` once under `tacit learn`, into a new profile."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench.process import run
 from bench.session import WORKLOADS, Session, Table, megabytes, share, slowdown
 from bench.toolchain import Line
 
@@ -24,7 +23,7 @@ def lines(session: Session, profile: Path) -> set[tuple[str, str, int, Line]]:
 def row(session: Session, name: str) -> Sequence[str]:
     plain = session.native(name).workload(session.size)
     instrumented = session.instrumented(name).workload(session.size)
-    native = session.fastest(lambda: run(plain))
+    native = session.undisturbed(plain)
     fast = session.fastest_learning(f"fast-{name}", instrumented, ["--fast"])
     sampled = lines(session, fast.profile)
     exact = lines(session, session.learn(f"exact-{name}", instrumented).profile)

@@ -16,6 +16,6 @@ def measure(session: Session) -> Table:
 
 def row(session: Session, name: str) -> Sequence[str]:
     workload = session.native(name).workload(session.size)
-    native = session.fastest(lambda: run(workload))
+    native = session.undisturbed(workload)
     checked = session.fastest(lambda: run(["valgrind", "--quiet", "--tool=memcheck", *workload]))
     return [name, slowdown(checked, native), megabytes(checked.peak_bytes)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from bench.process import run
 from bench.session import WORKLOADS, Session, Table, megabytes, seconds, slowdown
 
 
@@ -17,8 +16,8 @@ def measure(session: Session) -> Table:
 def row(session: Session, name: str) -> Sequence[str]:
     plain = session.native(name).workload(session.size)
     instrumented = session.instrumented(name).workload(session.size)
-    native = session.fastest(lambda: run(plain))
-    alone = session.fastest(lambda: run(instrumented))
+    native = session.undisturbed(plain)
+    alone = session.undisturbed(instrumented)
     learning = session.fastest_learning(f"overhead-{name}", instrumented)
     return [
         name,
