@@ -130,8 +130,7 @@ public:
     check::Checker checker(saved);
     const auto [totals, log] = inspect(runs, options, checker, rules);
     if (!checker.hasRows() && totals.interruptedBy == 0)
-      throw Error("nothing was recorded: " +
-                  whyNothingWasRecorded(log.recording, log.failures, log.skips, totals));
+      throw Error("nothing was recorded: " + whyNothingWasRecorded(log, totals));
     check::Result result = checker.finish();
     rules.finish(result);
     std::ranges::copy(collect::warnings(log.recording), std::back_inserter(result.notes));

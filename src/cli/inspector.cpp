@@ -1,6 +1,5 @@
 #include "cli/inspector.h"
 
-#include "cli/run_accounts.h"
 #include "summary/folder.h"
 
 namespace tacit::cli {
@@ -38,13 +37,9 @@ std::unique_ptr<model::RowSink> Inspector::begin(const collect::Run& /*run*/) {
 
 void Inspector::end(const collect::Run& run, const collect::RunResult& result,
                     std::unique_ptr<model::RowSink> sink) {
-  addUp(log_.recording, result.recording);
-  if (result.outcome == collect::Outcome::Skipped) {
-    log_.skips.push_back(describeEnd(run, result));
-    return;
-  }
+  log_.add(run, result);
+  if (result.outcome == collect::Outcome::Skipped) return;
   const bool passed = result.outcome == collect::Outcome::Passed;
-  if (!passed) log_.failures.push_back(describeEnd(run, result));
   const Sinks* sinks = result.recording.damaged ? nullptr : static_cast<Sinks*>(sink.get());
   const std::string failure = result.reason.empty() ? "counted as failed" : result.reason;
   const bool brokeRule = sinks != nullptr && sinks->rules && rules_.end(run, result, *sinks->rules);

@@ -4,6 +4,7 @@
 #include "check/checker.h"
 #include "cli/progress_line.h"
 #include "cli/rule_checker.h"
+#include "cli/run_accounts.h"
 #include "collect/collect.h"
 #include "summary/point_summary.h"
 
@@ -21,12 +22,7 @@ public:
            std::unique_ptr<model::RowSink> sink) override;
   void progress(const collect::Progress& progress) override { line_.update(progress); }
 
-  /// Of all the runs that have ended.
-  struct Log {
-    collect::Recording recording;
-    /// Each with its reason.
-    std::vector<std::string> failures;
-    std::vector<std::string> skips;
+  struct Log : RunLog {
     summary::Summaries summaries;
   };
 

@@ -70,10 +70,9 @@ std::string closingLine(const Lesson& lesson, const RecordKinds& kinds, double s
   std::string line =
       !kinds.values
           ? fmt::format("learned from {} in {:.1f} s", counted(tally.passedRuns, "run"), seconds)
-          : fmt::format(
-                "learned from {}: {}, {}, {} {} in {:.1f} s", counted(tally.passedRuns, "run"),
-                counted(lesson.functions.size(), "function"), counted(lesson.loops.size(), "loop"),
-                roughly(tally.rows), tally.rows == 1 ? "sample" : "samples", seconds);
+          : fmt::format("learned from {}: {}, {}, {} in {:.1f} s", counted(tally.passedRuns, "run"),
+                        counted(lesson.functions.size(), "function"),
+                        counted(lesson.loops.size(), "loop"), samplesText(tally.rows), seconds);
   if (lesson.failures.empty()) return line;
   if (kinds.paths)
     return line + "; kept " + counted(tally.failedRuns, "failing run") + " for 'tacit localize'";
@@ -115,8 +114,7 @@ public:
       warn(*loss);
     const auto [totals, lesson] = learnFrom(runs, kinds, options, writer);
     if (!lesson.hasRows && totals.interruptedBy == 0)
-      throw Error("nothing was recorded: " +
-                  whyNothingWasRecorded(lesson.recording, lesson.failures, lesson.skips, totals));
+      throw Error("nothing was recorded: " + whyNothingWasRecorded(lesson, totals));
 
     sayWhatIsMissing(lesson);
     for (const std::string& notice : writer.finish()) say(notice);

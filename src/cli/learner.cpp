@@ -1,7 +1,6 @@
 #include "cli/learner.h"
 
 #include "base/hash.h"
-#include "cli/run_accounts.h"
 
 #include <algorithm>
 #include <utility>
@@ -117,15 +116,11 @@ void Learner::review(collect::RunResult& result, model::RowSink& sink) {
 void Learner::end(const collect::Run& run, const collect::RunResult& result,
                   std::unique_ptr<model::RowSink> sink) {
   if (sink) lesson_.hasRows |= static_cast<Lease&>(*sink).conclude(run, result);
-  addUp(lesson_.recording, result.recording);
+  lesson_.add(run, result);
   if (result.outcome == collect::Outcome::Passed)
     lesson_.recording.sampled.insert(result.recording.sampled.begin(),
                                      result.recording.sampled.end());
   lesson_.lastStatus = result.status;
-  if (result.outcome == collect::Outcome::Failed)
-    lesson_.failures.push_back(describeEnd(run, result));
-  if (result.outcome == collect::Outcome::Skipped)
-    lesson_.skips.push_back(describeEnd(run, result));
 }
 
 void Learner::progress(const collect::Progress& progress) {

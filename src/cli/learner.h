@@ -3,6 +3,7 @@
 
 #include "cli/progress_line.h"
 #include "cli/recorder.h"
+#include "cli/run_accounts.h"
 #include "cli/save_schedule.h"
 #include "collect/collect.h"
 #include "profile/profile.h"
@@ -14,7 +15,7 @@
 namespace tacit::cli {
 
 /// What the runs came to.
-struct Lesson {
+struct Lesson : RunLog {
   /// Of what was saved.
   summary::Tally tally;
   /// Hashes of the identities of the points that had rows.
@@ -23,14 +24,9 @@ struct Lesson {
   /// Those of both at which rows were passed over.
   std::set<std::uint64_t> sampled;
   std::set<model::Skipped> skipped;
-  /// Of all the runs together.
-  collect::Recording recording;
   /// Whether any run gave a row. Until then the profile is left alone.
   bool hasRows = false;
   bool hasPaths = false;
-  /// A line for each run that failed, and for each that was skipped.
-  std::vector<std::string> failures;
-  std::vector<std::string> skips;
   /// What the recorders have to say.
   std::vector<std::string> notices;
   int lastStatus = 0;

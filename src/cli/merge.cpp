@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/progress_line.h"
+#include "cli/run_accounts.h"
 #include "profile/profile.h"
 
 namespace tacit::cli {
@@ -22,8 +22,7 @@ public:
     const std::string failing =
         tally.failedRuns == 0 ? "" : ", " + counted(tally.failedRuns, "failing run");
     say("merged " + counted(sources.size(), "profile") + ": " + profileFolder + " now holds " +
-        counted(tally.passedRuns, "passing run") + failing + " and " + roughly(tally.rows) +
-        (tally.rows == 1 ? " sample" : " samples"));
+        counted(tally.passedRuns, "passing run") + failing + " and " + samplesText(tally.rows));
     return kSuccess;
   }
 

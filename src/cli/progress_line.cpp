@@ -38,11 +38,4 @@ void ProgressLine::update(const collect::Progress& progress) {
   std::fputs(line.c_str(), stderr);
 }
 
-std::string roughly(std::uint64_t number) {
-  if (number < 1'000'000) return withCommas(number);
-  const double millions = static_cast<double>(number) / 1e6;
-  return millions < 1000 ? fmt::format("{:.1f} M", millions)
-                         : fmt::format("{:.1f} G", millions / 1000);
-}
-
 } // namespace tacit::cli

@@ -4,7 +4,6 @@
 #include "collect/collect.h"
 
 #include <chrono>
-#include <string>
 
 namespace tacit::cli {
 
@@ -28,8 +27,5 @@ private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::chrono::steady_clock::time_point lastShown_ = start_;
 };
-
-/// "812", "4,210", "2.1 M".
-std::string roughly(std::uint64_t number);
 
 } // namespace tacit::cli

@@ -30,9 +30,7 @@ public:
 
   void end(const collect::Run& run, const collect::RunResult& result,
            std::unique_ptr<model::RowSink> sink) override {
-    addUp(recording, result.recording);
-    if (result.outcome == collect::Outcome::Failed) failures.push_back(describeEnd(run, result));
-    if (result.outcome == collect::Outcome::Skipped) skips.push_back(describeEnd(run, result));
+    log.add(run, result);
     if (sink == nullptr || result.recording.damaged) return;
     const exporting::Stream& stream = static_cast<exporting::StreamWriter&>(*sink).stream();
     rows_ += stream.rows;
@@ -45,9 +43,7 @@ public:
     return whole;
   }
 
-  collect::Recording recording;
-  std::vector<std::string> failures;
-  std::vector<std::string> skips;
+  RunLog log;
 
 private:
   std::span<const collect::Run> runs_;
@@ -70,18 +66,18 @@ int writeStream(const RomOptions& options, std::span<const collect::Run> runs,
   StreamObserver observer(runs, rom, spec, {options.rows, options.corrupt, options.seed});
   const collect::Totals totals = collect::collect(runs, options.runs.collectOptions(), observer);
   const exporting::Stream stream = observer.joined();
+  const RunLog& log = observer.log;
   if (stream.rows == 0 && totals.interruptedBy == 0)
-    throw Error(
-        "there is no stream: " +
-        (observer.recording.modules == 0
-             ? whyNothingWasRecorded(observer.recording, observer.failures, observer.skips, totals)
-             : "no function in the ROMs ran; use the build that the profile is from"));
+    throw Error("there is no stream: " +
+                (log.recording.modules == 0
+                     ? whyNothingWasRecorded(log, totals)
+                     : "no function in the ROMs ran; use the build that the profile is from"));
   replaceFile(folder / "stream.hex", stream.text);
   replaceFile(folder / "verdicts.txt", stream.verdictsText());
 
-  for (const std::string& warning : collect::warnings(observer.recording)) warn(warning);
-  if (!observer.failures.empty())
-    warn(counted(observer.failures.size(), "run") + " failed, such as " + observer.failures[0]);
+  for (const std::string& warning : collect::warnings(log.recording)) warn(warning);
+  if (!log.failures.empty())
+    warn(counted(log.failures.size(), "run") + " failed, such as " + log.failures[0]);
   say("streamed " + counted(stream.rows, "row") + ", " + withCommas(stream.corrupted) +
       " of them corrupted; the software finds " + counted(stream.violations.size(), "violation"));
   if (stream.passedOver != 0)

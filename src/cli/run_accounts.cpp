@@ -2,7 +2,10 @@
 
 #include "base/text.h"
 
+#include <fmt/core.h>
+
 namespace tacit::cli {
+namespace {
 
 void addUp(collect::Recording& total, const collect::Recording& run) {
   total.modules += run.modules;
@@ -22,10 +25,16 @@ std::string describeEnd(const collect::Run& run, const collect::RunResult& resul
   return text + ")";
 }
 
-std::string whyNothingWasRecorded(const collect::Recording& recording,
-                                  std::span<const std::string> failures,
-                                  std::span<const std::string> skips,
-                                  const collect::Totals& totals) {
+} // namespace
+
+void RunLog::add(const collect::Run& run, const collect::RunResult& result) {
+  addUp(recording, result.recording);
+  if (result.outcome == collect::Outcome::Failed) failures.push_back(describeEnd(run, result));
+  if (result.outcome == collect::Outcome::Skipped) skips.push_back(describeEnd(run, result));
+}
+
+std::string whyNothingWasRecorded(const RunLog& log, const collect::Totals& totals) {
+  const auto& [recording, failures, skips] = log;
   const std::vector<std::string> warnings = collect::warnings(recording);
   if (!warnings.empty()) return warnings.front();
   if (totals.passed + totals.failed == 0 && !skips.empty())
@@ -36,6 +45,13 @@ std::string whyNothingWasRecorded(const collect::Recording& recording,
   if (totals.passed == 0 && !failures.empty())
     return cause + "check the build, and the failure of " + failures.front();
   return cause + "rebuild from clean with CC=tacit-cc CXX=tacit-c++";
+}
+
+std::string samplesText(std::uint64_t count) {
+  if (count < 1'000'000) return counted(count, "sample");
+  const double millions = static_cast<double>(count) / 1e6;
+  return millions < 1000 ? fmt::format("{:.1f} M samples", millions)
+                         : fmt::format("{:.1f} G samples", millions / 1000);
 }
 
 } // namespace tacit::cli

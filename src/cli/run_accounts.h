@@ -5,15 +5,20 @@
 
 namespace tacit::cli {
 
-void addUp(collect::Recording& total, const collect::Recording& run);
+/// Of all the runs that have ended.
+struct RunLog {
+  collect::Recording recording;
+  /// For each, its name, why it did not pass, and the last line that it printed.
+  std::vector<std::string> failures;
+  std::vector<std::string> skips;
 
-/// The run's name, why it did not pass, and the last line that it printed.
-std::string describeEnd(const collect::Run& run, const collect::RunResult& result);
+  void add(const collect::Run& run, const collect::RunResult& result);
+};
 
-/// The likely cause and its remedy. `failures` and `skips` come from `describeEnd`.
-std::string whyNothingWasRecorded(const collect::Recording& recording,
-                                  std::span<const std::string> failures,
-                                  std::span<const std::string> skips,
-                                  const collect::Totals& totals);
+/// The likely cause and its remedy.
+std::string whyNothingWasRecorded(const RunLog& log, const collect::Totals& totals);
+
+/// "1 sample", "4,210 samples", "2.1 M samples".
+std::string samplesText(std::uint64_t count);
 
 } // namespace tacit::cli
