@@ -24,7 +24,7 @@ class Printed:
 def files(name: str) -> list[Path]:
     found = sorted([*FOLDER.glob(f"{name}.decls"), *FOLDER.glob(f"{name}.dtrace*")])
     if not found:
-        raise BenchError(f"{FOLDER} lacks the trace {name}; see docs/importing.md")
+        raise BenchError(f"{FOLDER} lacks the trace {name}; see docs/measurements.md")
     return found
 
 
