@@ -10,7 +10,7 @@ from bench.process import Command, run
 from bench.project import Project
 from bench.session import WORKLOADS, Session, Table, seconds, share, slowdown
 
-LEARNED_LINE = re.compile(r"\s@[0-9a-f]+$")
+LEARNED_LINE = re.compile(r"^\s*(?!\s|detail).*\s@[0-9a-f]+$")
 
 
 def measure(session: Session) -> Table:
@@ -58,7 +58,7 @@ def learn_spec(session: Session, name: str) -> Path:
     for runs in trainings:
         run(session.tacit.command("learn", profile, runs))
     spec.unlink(missing_ok=True)
-    run(session.tacit.command("save", profile, ["--brief", "-o", spec]))
+    run(session.tacit.command("save", profile, ["-o", spec]))
     return spec.rename(folder / spec.name)
 
 

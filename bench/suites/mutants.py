@@ -41,7 +41,8 @@ def measure(session: Session) -> Table:
     return Table(
         f"Mutants on lines that the tests reach, run on {DOCUMENTS} documents",
         ["project", "mutants", "of those that change the output: caught", "break a line",
-         "of those whose run also passes: caught", "of all that are caught: pass the own tests"],
+         "only fail the run", "of those whose run also passes: caught",
+         "of all that are caught: pass the own tests"],
         rows(session),
     )
 
@@ -66,6 +67,7 @@ def row(name: str, verdicts: Sequence[Verdict]) -> Sequence[str]:
         str(len(verdicts)),
         share(sum(it.caught for it in changing), len(changing)),
         share(sum(it.violations > 0 for it in changing), len(changing)),
+        share(sum(it.run_fails and it.violations == 0 for it in changing), len(changing)),
         share(sum(it.caught for it in silent), len(silent)),
         share(sum(bool(it.passes_tests) for it in caught), len(caught)),
     ]

@@ -10,7 +10,7 @@ def measure(session: Session) -> Table:
     return Table(
         "Checking each project's tests against the spec learned from them",
         ["project", "violations", "lines checked", "CPU time against learn"],
-        (row(session, name) for name in session.among(WORKLOADS)),
+        (row(session, name) for name in session.among((*WORKLOADS, "json-c"))),
     )
 
 
