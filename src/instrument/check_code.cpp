@@ -8,6 +8,10 @@
 namespace tacit::instrument {
 namespace {
 
+constexpr StringRef kProbeBranch = "tacit.probe";
+/// With the test that follows it, in the inliner's units, of which an instruction has five.
+constexpr StringRef kCostOfAProbedRead = "50";
+
 std::string markedRead(std::uint64_t offset) {
   std::string text = "1:\n";
   for (const std::uint8_t prefix : wire::kProbeMark)
@@ -15,8 +19,8 @@ std::string markedRead(std::uint64_t offset) {
   return text + "testb $$(2f - 1b), " + std::to_string(offset) + "($1)\n";
 }
 
-Value* callAssembly(ProbeBuilder& builder, llvm::Type* result, const std::string& text,
-                    StringRef constraints, Value* pointer, llvm::MemoryEffects effects) {
+llvm::CallInst* callAssembly(ProbeBuilder& builder, llvm::Type* result, const std::string& text,
+                             StringRef constraints, Value* pointer, llvm::MemoryEffects effects) {
   auto* type = llvm::FunctionType::get(result, {pointer->getType()}, false);
   llvm::CallInst* call = builder.CreateCall(
       llvm::InlineAsm::get(type, text, constraints, /*hasSideEffects=*/false), {pointer});
@@ -73,23 +77,29 @@ void CheckCode::attempt(llvm::function_ref<void()> write) {
   llvm::BranchInst::Create(start, before);
 }
 
-Value* probeBytes(ProbeBuilder& builder, Value* pointer, std::uint64_t first, std::uint64_t last) {
-  const std::string text = "cmpq $$4096, $1\njb 2f\n" + markedRead(first) +
-                           (last == first ? "" : markedRead(last)) + "2:";
+void CheckCode::requireReadable(Value* pointer, std::uint64_t first, std::uint64_t last) {
+  const auto requireMarked = [&](Value* condition) {
+    BasicBlock* block = GetInsertBlock();
+    require(condition);
+    if (Instruction* branch = block->getTerminator())
+      branch->setMetadata(kProbeBranch, llvm::MDNode::get(getContext(), {}));
+  };
+  // Null is common, and a fault costs as much as a thousand loads.
+  requireMarked(CreateIsNotNull(pointer));
+  const std::string text = markedRead(first) + (last == first ? "" : markedRead(last)) + "2:";
   // The answer depends on which pages are mapped, and no store of the program's changes that.
-  return builder.CreateIsNull(
-      callAssembly(builder, builder.getInt8Ty(), text, "={@ccc},r,~{flags}", pointer,
-                   llvm::MemoryEffects::inaccessibleMemOnly(llvm::ModRefInfo::Ref)));
+  llvm::CallInst* probe =
+      callAssembly(*this, getInt8Ty(), text, "={@ccc},r,~{flags}", pointer,
+                   llvm::MemoryEffects::inaccessibleMemOnly(llvm::ModRefInfo::Ref));
+  // Checks should not keep a function from being inlined, since its caller often decides them.
+  probe->addFnAttr(llvm::Attribute::get(getContext(), "call-threshold-bonus", kCostOfAProbedRead));
+  requireMarked(CreateIsNull(probe));
 }
+
+bool dependsOnAProbe(const Instruction& end) { return end.hasMetadata(kProbeBranch); }
 
 void assumeInitialised(ProbeBuilder& builder, Value* pointer) {
   callAssembly(builder, builder.getVoidTy(), "", "r", pointer, llvm::MemoryEffects::argMemOnly());
-}
-
-void forgetMemory(ProbeBuilder& builder) {
-  auto* type = llvm::FunctionType::get(builder.getVoidTy(), false);
-  builder.CreateCall(llvm::InlineAsm::get(type, "", "~{memory}", /*hasSideEffects=*/true))
-      ->setDoesNotThrow();
 }
 
 } // namespace tacit::instrument

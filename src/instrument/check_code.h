@@ -25,6 +25,9 @@ public:
   void enter(BasicBlock* block);
   /// Goes on only if `condition` holds, and otherwise to `absent`.
   void require(Value* condition, Odds odds = Odds::Likely);
+  /// The same, if the bytes from `first` to `last` at `pointer` can be read. They span at most a
+  /// page.
+  void requireReadable(Value* pointer, std::uint64_t first, std::uint64_t last);
   /// Leaves no reachable code behind if `write` throws `LeftOut`.
   void attempt(llvm::function_ref<void()> write);
   /// Code that goes before this runs before all else that is written here.
@@ -36,14 +39,11 @@ private:
   Instruction* head_ = nullptr;
 };
 
-/// Whether the bytes from `first` to `last` at `pointer` can be read. They span at most a page.
-Value* probeBytes(ProbeBuilder& builder, Value* pointer, std::uint64_t first, std::uint64_t last);
+/// Whether it is a branch that `requireReadable` wrote. Its second successor is for a failure.
+bool dependsOnAProbe(const Instruction& end);
 
 /// Keeps the optimiser from knowing that the object is uninitialised. It would otherwise be free to
 /// give two reads of an unchanged field two values.
 void assumeInitialised(ProbeBuilder& builder, Value* pointer);
-
-/// The optimiser takes any of the program's memory to change here.
-void forgetMemory(ProbeBuilder& builder);
 
 } // namespace tacit::instrument

@@ -1,6 +1,7 @@
 #include "instrument/check_function.h"
 
 #include "instrument/check_lowering.h"
+#include "instrument/check_split.h"
 #include "instrument/prepare.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -74,28 +75,21 @@ class CheckSite {
 public:
   explicit CheckSite(Instruction* end)
       : rest_(end->getParent()->splitBasicBlock(end)),
-        code_(rest_->getSinglePredecessor()->getTerminator()),
-        reported_(newLocal(code_, code_.getInt1Ty())) {
-    code_.CreateStore(code_.getFalse(), reported_);
-  }
+        code_(rest_->getSinglePredecessor()->getTerminator()) {}
 
   CheckReport add(Lowering& lowering, const SpecLine& line, const CheckLabel& label, bool atExit) {
     CheckReport report{&line, atExit};
     code_.attempt([&] {
       BasicBlock* next = code_.newBlock();
       report.call = lowering.check(line.invariant, label, atExit, next);
-      code_.CreateStore(code_.getTrue(), reported_);
       code_.enter(next);
     });
     return report;
   }
 
-  /// After a report, a handler may have changed the program's variables.
-  void endChecks() {
-    BasicBlock* next = code_.absent = code_.newBlock();
-    code_.require(code_.CreateLoad(code_.getInt1Ty(), reported_), Odds::Unlikely);
-    forgetMemory(code_);
-    code_.enter(next);
+  BasicBlock* startBlock() {
+    code_.enter(code_.newBlock());
+    return code_.GetInsertBlock();
   }
 
   void close() { code_.CreateBr(rest_); }
@@ -105,7 +99,6 @@ public:
 private:
   BasicBlock* rest_;
   CheckCode code_;
-  AllocaInst* reported_;
 };
 
 CheckLabel labelOf(const spec::Spec& spec, const SpecLine& line, bool atExit) {
@@ -161,6 +154,10 @@ public:
 
   AddedChecks finish() && {
     removeAbandonedCode(function_);
+    for (const auto& [first, after] : stretches_)
+      if (!isTrial_ && first != nullptr && after != nullptr)
+        splitChecks(*llvm::cast<BasicBlock>(first), *llvm::cast<BasicBlock>(after));
+    llvm::EliminateUnreachableBlocks(function_);
     dropPromises(function_);
     return std::move(added_);
   }
@@ -194,6 +191,7 @@ private:
   }
 
   void addLines(Lowering& lowering, std::span<const SpecLine> lines, CheckSite& site, bool atExit) {
+    BasicBlock* first = site.startBlock();
     for (const SpecLine& line : lines) try {
         if (!(atExit ? line.onExit : line.onEntry)) continue;
         if (!line.doubt.empty()) throw LeftOut(line.doubt);
@@ -202,7 +200,7 @@ private:
       } catch (const LeftOut& reason) {
         added_.leftOut.emplace(&line, reason.what());
       }
-    site.endChecks();
+    stretches_.emplace_back(first, site.startBlock());
   }
 
   const Enforcement& enforcement_;
@@ -215,6 +213,8 @@ private:
   Value* result_;
   CheckSite entry_;
   AddedChecks added_;
+  /// The first block of the checks at each site, and the one after them.
+  std::vector<std::pair<llvm::WeakVH, llvm::WeakVH>> stretches_;
 };
 
 } // namespace

@@ -137,8 +137,6 @@ private:
   /// The parameters' values, and those of them that `assumeInitialised` has been given.
   std::set<Value*> roots_;
   std::set<Value*> initialised_;
-  std::map<std::tuple<CheckCode*, Value*, std::uint64_t, std::uint64_t>, Value*> probes_;
-  Value* returnedPointer_ = nullptr;
   Value* freesAtEntry_ = nullptr;
 };
 

@@ -265,18 +265,9 @@ Quantity Lowering::readContainer(const Location& location, const Container& cont
 
 Quantity Lowering::readPointer(const Location& location, std::uint64_t offset,
                                const DIType* pointee) {
-  Quantity pointer{.pointee = pointee, .isFromResult = location.base.isFromResult};
-  if (location.base.value != target_.result || asRecord(location.base.pointee) != nullptr) {
-    pointer.value = load(location, offset, code().getPtrTy());
-    return pointer;
-  }
-  // Read once, so that all the checks share one probe of it.
-  if (returnedPointer_ == nullptr) {
-    ProbeBuilder head(code().head());
-    returnedPointer_ = head.CreateFreeze(head.CreateLoad(head.getPtrTy(), target_.result));
-  }
-  pointer.value = returnedPointer_;
-  return pointer;
+  return {.value = load(location, offset, code().getPtrTy()),
+          .pointee = pointee,
+          .isFromResult = location.base.isFromResult};
 }
 
 Value* Lowering::load(const Location& location, std::uint64_t offset, llvm::Type* type) {
@@ -304,22 +295,11 @@ void Lowering::requireInBounds(Value* condition) {
 
 void Lowering::requireReadable(const Location& location, std::uint64_t offset,
                                std::uint64_t bytes) {
-  Value* base = location.base.value;
   const std::uint64_t first = llvm::alignDown(offset, kProbedStretch);
   const std::uint64_t last =
       std::max(offset + bytes, std::min(location.size, first + kProbedStretch)) - 1;
   if (last > INT32_MAX) throw LeftOut("it reads too far into an object");
-  if (!roots_.contains(base) && base != returnedPointer_)
-    return code().require(probeBytes(code(), base, first, last));
-  // What was readable on entry stays so unless the function can free something.
-  CheckCode* moment =
-      target_.effects.mayFree() || base == returnedPointer_ ? &code() : &target_.entry;
-  Value*& isReadable = probes_[{moment, base, first, last}];
-  if (isReadable == nullptr) {
-    ProbeBuilder head(moment->head());
-    isReadable = probeBytes(head, base, first, last);
-  }
-  code().require(isReadable);
+  if (!target_.isTrial) code().requireReadable(location.base.value, first, last);
 }
 
 void Lowering::requireUnwritten(const AliasClass& memory) const {

@@ -17,7 +17,7 @@ constexpr unsigned kRoundsOfInlining = 2;
 /// Nothing here may merge two calls, which would lose the number of a report.
 constexpr StringRef kProvingPasses =
     "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,gvn<no-pre;no-load-pre>,"
-    "correlated-propagation,instcombine<no-verify-fixpoint>,simplifycfg";
+    "correlated-propagation,instcombine<no-verify-fixpoint>,equal-sums,simplifycfg";
 
 std::vector<Instruction*> instructionsOf(Function& function) {
   const auto all = llvm::make_pointer_range(llvm::instructions(function));
@@ -27,6 +27,17 @@ std::vector<Instruction*> instructionsOf(Function& function) {
 bool canBeTried(const Function& function) {
   return !function.hasOptNone() && !function.callsFunctionThatReturnsTwice() &&
          !hasLabelAddresses(function) && function.getInstructionCount() <= kLargestFunctionTried;
+}
+
+/// The optimiser has yet to find out what the module's other functions do.
+void markReadingCalls(Function& copy, const Function& original, EffectIndex& effects) {
+  for (Instruction& each : llvm::instructions(copy)) {
+    auto* call = dyn_cast<CallBase>(&each);
+    const Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
+    if (callee != nullptr && !callee->isDeclaration() &&
+        effects.of(each, original).classes().empty())
+      call->setOnlyReadsMemory();
+  }
 }
 
 class Trial {
@@ -92,15 +103,13 @@ private:
     }
   }
 
-  /// The probes, which then all succeed, and what keeps checks apart from the optimiser.
+  /// What keeps the optimiser from knowing the values that checks read.
   void dropSafeguards() {
     for (Instruction* each : instructionsOf(copy_)) {
       const auto* call = dyn_cast<CallBase>(each);
       const bool isAssembly = call != nullptr && call->isInlineAsm();
       if (!isCheck(*each) || (!isAssembly && !isa<llvm::FreezeInst>(each))) continue;
-      if (!each->use_empty())
-        each->replaceAllUsesWith(isAssembly ? llvm::Constant::getNullValue(each->getType())
-                                            : each->getOperand(0));
+      if (!isAssembly) each->replaceAllUsesWith(each->getOperand(0));
       each->eraseFromParent();
     }
   }
@@ -186,6 +195,7 @@ void dropProvedChecks(const Enforcement& enforcement, Function& function,
       addChecks(enforcement, function, copy, points,
                 interiorFor(enforcement.module, function, copy, points).get())
           .reports;
+  markReadingCalls(copy, function, enforcement.module.effects);
   const std::set<const SpecLine*> open = trial.run(reports);
   std::set<const SpecLine*> proved;
   for (const CheckReport& report : reports)

@@ -7,6 +7,7 @@ namespace tacit::instrument {
 namespace {
 
 constexpr std::size_t kMostShown = 12;
+constexpr StringRef kReportFunction = "__tacit_violated";
 
 wire::Witness witnessFor(const Quantity& quantity) {
   if (quantity.isPointer()) return wire::Witness::Pointer;
@@ -42,7 +43,7 @@ void Witnesses::show(CheckCode& code, const std::string& name, const Quantity& q
 }
 
 void Witnesses::dependOn(CheckCode& code, Value* address, Value* freesAtEntry) {
-  if (names_.size() == wire::kMaxWitnesses) throw LeftOut("it reads too many values");
+  if (names_.size() + 1 >= wire::kMaxWitnesses) throw LeftOut("it reads too many values");
   freesAtEntry_ = freesAtEntry;
   names_.emplace_back(1, static_cast<char>(wire::Witness::Source));
   record(code, names_.size() - 1, code.CreatePtrToInt(address, code.getInt64Ty()));
@@ -65,12 +66,16 @@ llvm::GlobalVariable* Witnesses::describe(CheckCode& code, const CheckLabel& lab
 
 Instruction* Witnesses::report(CheckCode& code, const CheckLabel& label) {
   llvm::Type* word = code.getInt64Ty();
-  std::vector<Value*> arguments{describe(code, label), freesAtEntry_, code.CreateLoad(word, seen_)};
-  for (AllocaInst* slot : llvm::ArrayRef(slots_).take_front(names_.size()))
+  names_.emplace_back(1, static_cast<char>(wire::Witness::Caller));
+  std::vector<Value*> arguments{
+      describe(code, label), freesAtEntry_,
+      code.CreateOr(code.CreateLoad(word, seen_), std::uint64_t{1} << (names_.size() - 1))};
+  for (AllocaInst* slot : llvm::ArrayRef(slots_).take_front(names_.size() - 1))
     arguments.push_back(code.CreateLoad(word, slot));
+  arguments.push_back(code.CreateIntrinsic(llvm::Intrinsic::returnaddress, {}, {code.getInt32(0)}));
   auto* type = llvm::FunctionType::get(code.getVoidTy(), {code.getPtrTy(), word, word}, true);
   llvm::FunctionCallee violated =
-      code.GetInsertBlock()->getModule()->getOrInsertFunction("__tacit_violated", type);
+      code.GetInsertBlock()->getModule()->getOrInsertFunction(kReportFunction, type);
   if (auto* declaration = dyn_cast<Function>(violated.getCallee())) {
     declaration->setCallingConv(llvm::CallingConv::PreserveMost);
     // The lazy binder would not keep that promise.
@@ -80,11 +85,12 @@ Instruction* Witnesses::report(CheckCode& code, const CheckLabel& label) {
   call->setCallingConv(llvm::CallingConv::PreserveMost);
   call->setDoesNotThrow();
   call->addFnAttr(llvm::Attribute::Cold);
-  // What a handler does to the program's memory is owned up to once, after the last check.
-  call->setMemoryEffects(llvm::MemoryEffects::inaccessibleOrArgMemOnly());
-  // A report hardly ever runs, so it should not count against inlining the function.
-  call->addFnAttr(llvm::Attribute::get(code.getContext(), "call-inline-cost", "0"));
   return call;
+}
+
+bool isReport(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallBase>(&instruction);
+  return call != nullptr && call->getCalledOperand()->getName() == kReportFunction;
 }
 
 } // namespace tacit::instrument

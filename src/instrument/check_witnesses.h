@@ -25,6 +25,7 @@ public:
   void show(CheckCode& code, const std::string& name, const Quantity& quantity);
   /// The violation stands only if the call has not freed `address`.
   void dependOn(CheckCode& code, Value* address, Value* freesAtEntry);
+  /// For code that will be moved to a function of its own, which the checked one calls.
   Instruction* report(CheckCode& code, const CheckLabel& label);
 
 private:
@@ -39,5 +40,7 @@ private:
   Instruction* start_ = nullptr;
   Value* freesAtEntry_ = nullptr;
 };
+
+bool isReport(const Instruction& instruction);
 
 } // namespace tacit::instrument

@@ -5,7 +5,8 @@
 
 namespace tacit::instrument {
 
-/// `passes` is in the syntax of `opt -passes`. They see nothing of the target but its data layout.
+/// `passes` is in the syntax of `opt -passes`, and may include `equal-sums`, which decides the
+/// comparison of two groupings of one sum. They see nothing of the target but its data layout.
 void runPasses(Function& function, StringRef passes);
 
 } // namespace tacit::instrument

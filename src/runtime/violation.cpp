@@ -104,13 +104,17 @@ void handle(const Failure& failure) {
   const bool hasHandler = tacit_on_violation != nullptr;
   if (count > kMostReportsPerCheck && !hasHandler) return;
   Values values;
+  const void* caller = failure.caller;
   failure.forEachWitness(strings, [&](Witness kind, const char* name, wire::Word word) {
-    if (kind != Witness::Source) addValue(values, kind, name, word);
+    if (kind == Witness::Caller)
+      caller = reinterpret_cast<const void*>(word);
+    else if (kind != Witness::Source)
+      addValue(values, kind, name, word);
   });
   const tacit_violation violation{function,      file, failure.check.line, invariant, id,
                                   values.text(), count};
   const tacit_action action = hasHandler ? tacit_on_violation(&violation) : TACIT_DEFAULT;
-  if (action != TACIT_CONTINUE) announce(violation, origin, failure.caller, action);
+  if (action != TACIT_CONTINUE) announce(violation, origin, caller, action);
 }
 
 } // namespace

@@ -1,9 +1,7 @@
 // What the checks of `--tacit-enforce` and the runtime know of each other.
 //
-// Before a check reads through a pointer, it probes the object with inline code:
+// Before a check reads through a pointer that is not null, it probes the object with inline code:
 //
-//       cmp   $4096, pointer
-//       jb    done
 //   1:  (kProbeMark) testb $(done - 1b), offset(pointer)      // for the first and the last byte
 //   done:                                                     // carry is set if it is unreadable
 //
@@ -28,6 +26,8 @@ enum class Witness : char {
   Float = 'f',
   /// Where a value was read. If that has been freed during the call, there is no violation.
   Source = '@',
+  /// Where the stack to be shown starts, as a return address.
+  Caller = '^',
 };
 
 /// One for each check, writable. Strings follow it, each ending in a zero: the function, its file,

@@ -5,6 +5,6 @@
 // RUN: tacit-cc -O2 -S --tacit-enforce=%t.spec %s -o - | not grep -e __tacit_violated
 // RUN: printf 'redundant\nsteady twice: n\n' >> %t.spec
 // RUN: tacit-cc -O2 -S --tacit-enforce=%t.spec %s -o - | FileCheck %s
-// CHECK-DAG: call{{.*}}__tacit_violated
+// CHECK-DAG: __tacit_violated
 // CHECK-DAG: call{{.*}}__tacit_unsteady
 int twice(int n) { return 2 * n; }
