@@ -16,6 +16,8 @@ namespace {
 /// What a call is taken to write through a pointer that leads into no known variable.
 constexpr std::uint64_t kLentScalarBytes = 16;
 constexpr std::uint64_t kFilledBytes = 4096;
+/// A `struct dirent` is the largest of those that the C library fills again at each call.
+constexpr std::uint64_t kLibraryRecordBytes = 280;
 constexpr std::uint64_t kMostLentBytes = std::uint64_t{1} << 30U;
 
 /// What the shadow holds for a value. Null for one that no register holds exactly.
@@ -244,6 +246,25 @@ void ShadowKeeper::noteArgument(CallBase& call, Value* argument, std::uint64_t b
     forget(builder, whole ? object : argument, builder.getInt64(whole.value_or(bytes)));
 }
 
+/// For the functions that write through a pointer which is not among their arguments.
+void ShadowKeeper::noteResult(CallBase& call, StringRef name) {
+  const auto pointerAt = [&](unsigned index) {
+    Value* argument = index < call.arg_size() ? call.getArgOperand(index) : nullptr;
+    return argument != nullptr && argument->getType()->isPointerTy() ? argument : nullptr;
+  };
+  const auto isOneOf = [&](StringRef names) { return names.contains(' ' + name.str() + ' '); };
+  const auto after = [&](StringRef entry, llvm::ArrayRef<Value*> arguments) {
+    ProbeBuilder builder(placeAfter(call));
+    if (!llvm::is_contained(arguments, nullptr)) runtime_.call(builder, entry, arguments);
+  };
+  Value* result = call.getType()->isPointerTy() ? &call : nullptr;
+  if (isOneOf(" strtok strtok_r strsep ")) after("shadow_note_token", {result});
+  if (isOneOf(" getline getdelim ")) after("shadow_note_line", {pointerAt(0), pointerAt(1)});
+  if (name.starts_with("getopt_long")) after("shadow_note_options", {pointerAt(3)});
+  if (isOneOf(" localtime gmtime ctime asctime readdir setlocale localeconv strerror "))
+    after("shadow_forget", {result, ProbeBuilder(&call).getInt64(kLibraryRecordBytes)});
+}
+
 /// Whether another file's function keeps the shadow is known only when the program runs.
 void ShadowKeeper::lendArguments(CallBase& call, Function& callee) {
   const auto isPointer = [](const Value* value) { return value->getType()->isPointerTy(); };
@@ -270,17 +291,20 @@ void ShadowKeeper::lendArguments(CallBase& call, Function& callee) {
 
 void ShadowKeeper::aroundCall(CallBase& call) {
   Function* callee = calleeOf(call);
-  const std::string name =
-      callee == nullptr || callee->getName().starts_with("_Z") ? "?" : shortNameOf(*callee);
+  const std::string name = callee == nullptr ? "?" : cNameOf(*callee);
   if (check_ != nullptr) verifyArguments(call, name);
   if (followHeap(call) || noteBuffer(call, name)) return;
   const auto filled = callee == nullptr ? std::nullopt : argumentsFilledBy(*callee);
   if (!filled && callee != nullptr && !callee->isIntrinsic()) return lendArguments(call, *callee);
-  std::uint64_t bytes = StringRef(name).starts_with("strto") ? kLentScalarBytes : kFilledBytes;
+  std::uint64_t bytes =
+      StringRef(name).starts_with("strto") || name == "strsep" || name == "getline"
+          ? kLentScalarBytes
+          : kFilledBytes;
   if (!filled) bytes = 0;
   const auto [first, end] = filled.value_or(std::pair(0U, UINT_MAX));
   for (unsigned index = first; index < std::min(end, call.arg_size()); ++index)
     noteArgument(call, call.getArgOperand(index), bytes);
+  noteResult(call, name);
 }
 
 } // namespace tacit::instrument

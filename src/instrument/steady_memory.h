@@ -32,6 +32,7 @@ private:
   void verifyArguments(CallBase& call, StringRef name);
   bool noteBuffer(CallBase& call, StringRef name);
   void noteArgument(CallBase& call, Value* argument, std::uint64_t bytes);
+  void noteResult(CallBase& call, StringRef name);
   void lendArguments(CallBase& call, Function& callee);
 
   Runtime& runtime_;

@@ -20,26 +20,30 @@ constexpr StringRef kFillsNothing =
     "__sigsetjmp siglongjmp __errno_location __cxa_atexit __cxa_throw __cxa_free_exception "
     "__cxa_guard_abort __cxa_guard_acquire __cxa_guard_release __cxa_pure_virtual __dynamic_cast "
     "__gxx_personality_v0 __gcc_personality_v0 ";
-constexpr StringRef kFillsFirst = " pipe wait gettimeofday timespec_get rand_r ";
-constexpr StringRef kFillsSecond = " stat fstat lstat clock_gettime waitpid getrusage ";
+struct FilledArguments {
+  StringRef functions;
+  unsigned first;
+  unsigned end;
+};
+
+/// `ShadowKeeper::noteResult` follows what some of them write elsewhere.
+constexpr std::array<FilledArguments, 7> kFilledArguments = {{
+    {kFillsNothing, 0, 0},
+    {" strtok localtime gmtime ctime asctime readdir opendir closedir setlocale ", 0, 0},
+    {" pipe wait gettimeofday timespec_get rand_r strsep mktime mkstemp ", 0, 1},
+    {" getline getdelim ", 0, 2},
+    {" stat fstat lstat clock_gettime waitpid getrusage getopt localtime_r gmtime_r nanosleep ", 1,
+     2},
+    {" getopt_long getopt_long_only ", 1, 5},
+    {" strtok_r ", 2, 3},
+}};
 /// Those that LLVM does not know to be the C library's.
-constexpr StringRef kMoreOfCLibrary =
-    " getline getdelim getopt getopt_long strsep localtime localtime_r gmtime gmtime_r readdir "
-    "getcwd asprintf vasprintf sigaction sigemptyset sigaddset sigprocmask nanosleep poll select "
-    "mkstemp setlocale __uflow __overflow ";
+constexpr StringRef kMoreOfCLibrary = " asprintf vasprintf sigaction sigemptyset sigaddset "
+                                      "sigprocmask getcwd poll select __uflow __overflow ";
 /// What they give may have the shadow of an earlier block, or be shared with another process.
 constexpr StringRef kGivesMemory = " mmap shmat posix_memalign memalign valloc sbrk ";
 
 bool hasName(StringRef names, StringRef name) { return names.contains(' ' + name.str() + ' '); }
-
-std::string cNameOf(const Function& function) {
-  if (function.getName().starts_with("_Z")) return "?";
-  const std::string whole = shortNameOf(function);
-  StringRef name = whole;
-  name.consume_back("64");
-  name.consume_back("_unlocked");
-  return name.str();
-}
 
 bool isOfCxxLibrary(StringRef symbol) {
   if (symbol.starts_with("__cxa_")) return true;
@@ -106,6 +110,16 @@ std::vector<wire::Acquaintance> acquaintancesOf(const llvm::Module& module) {
 
 } // namespace
 
+std::string cNameOf(const Function& function) {
+  if (function.getName().starts_with("_Z")) return "?";
+  const std::string whole = shortNameOf(function);
+  StringRef name = whole;
+  name.consume_back("64");
+  name.consume_back("_unlocked");
+  name.consume_front("__posix_");
+  return name == "__getdelim" ? "getdelim" : name.str();
+}
+
 bool canKeepShadow(const Function& function) {
   // A resolver runs before any constructor, and so before there is a shadow.
   return !function.isDeclaration() && !obstacleIn(function) &&
@@ -114,9 +128,9 @@ bool canKeepShadow(const Function& function) {
 
 std::optional<std::pair<unsigned, unsigned>> argumentsFilledBy(const Function& callee) {
   const std::string name = cNameOf(callee);
-  if (hasName(kFillsNothing, name) || callee.onlyReadsMemory()) return {{0, 0}};
-  if (hasName(kFillsFirst, name)) return {{0, 1}};
-  if (hasName(kFillsSecond, name)) return {{1, 2}};
+  if (callee.onlyReadsMemory()) return {{0, 0}};
+  for (const auto& [functions, first, end] : kFilledArguments)
+    if (hasName(functions, name)) return {{first, end}};
   return writtenArgumentsOf(callee);
 }
 
@@ -132,6 +146,12 @@ llvm::GlobalVariable& recordOfCallee(Function& callee) {
 
 wire::Reach reachOfRead(const LoadInst& read, ModuleFacts& facts) {
   const Reach plain = read.getType()->isIntegerTy(8) ? Reach::Text : Reach::Numbers;
+  if (const auto* global = dyn_cast<llvm::GlobalVariable>(read.getPointerOperand());
+      global != nullptr && !global->isDeclarationForLinker() &&
+      llvm::all_of(global->users(), [&](const Value* user) {
+        return llvm::getLoadStorePointerOperand(user) == global;
+      }))
+    return Reach::Everything;
   const auto* step = dyn_cast<llvm::GEPOperator>(read.getPointerOperand());
   auto* layout =
       step == nullptr ? nullptr : dyn_cast<llvm::StructType>(step->getSourceElementType());

@@ -7,6 +7,9 @@
 
 namespace tacit::instrument {
 
+/// `fread` for `fread_unlocked`, `stat` for `stat64`.
+std::string cNameOf(const Function& function);
+
 /// Whether the function's stores can go to the shadow too.
 bool canKeepShadow(const Function& function);
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <getopt.h>
 #include <string_view>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -167,6 +168,22 @@ void __tacit_shadow_verify_string(tacit::wire::CheckRecord* check, const std::ui
       return compareWithShadow(check, start + at, 1, Reach::Text);
     if (start[at] == 0) break;
   }
+}
+
+void __tacit_shadow_note_token(const char* token) {
+  if (token != nullptr)
+    __tacit_shadow_note(reinterpret_cast<const std::uint8_t*>(token) + std::strlen(token), 1);
+}
+
+void __tacit_shadow_note_line(std::uint8_t* const* line, const std::uint64_t* room) {
+  if (line == nullptr || room == nullptr || *line == nullptr) return;
+  __tacit_shadow_allocated(*line, *room);
+  __tacit_shadow_note_string(*line, *room);
+}
+
+void __tacit_shadow_note_options(const option* options) {
+  for (; options != nullptr && options->name != nullptr; ++options)
+    __tacit_shadow_note(reinterpret_cast<const std::uint8_t*>(options->flag), sizeof(int));
 }
 
 void __tacit_shadow_allocated(std::uint8_t* block, std::uint64_t bytes) {

@@ -10,6 +10,8 @@
 
 #include "wire/enforce.h"
 
+struct option;
+
 namespace tacit::wire {
 
 /// The shadow of an address is at `__tacit_shadow + (address & kShadowMask)`.
@@ -76,6 +78,12 @@ void __tacit_shadow_verify(tacit::wire::CheckRecord* check, const std::uint8_t* 
                            std::uint64_t bytes);
 void __tacit_shadow_verify_string(tacit::wire::CheckRecord* check, const std::uint8_t* start,
                                   std::uint64_t most);
+
+/// After `strtok`, `getline` and `getopt_long`: the zero that ends the token, the line's buffer,
+/// and the options' flags.
+void __tacit_shadow_note_token(const char* token);
+void __tacit_shadow_note_line(std::uint8_t* const* line, const std::uint64_t* room);
+void __tacit_shadow_note_options(const option* options);
 
 /// For a block that is new, and before one is resized. They know the spare bytes of the C
 /// library's.

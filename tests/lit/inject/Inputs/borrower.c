@@ -1,5 +1,6 @@
 #include "lender.h"
 
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,15 +23,20 @@ int main(int argc, char** argv) {
   char* line = NULL;
   size_t room = 0;
   printf(" |");
-  while (getline(&line, &room, stdin) > 0) printf(" %c", line[0]);
+  while (getline(&line, &room, stdin) > 0) 
+    for (char* word = strtok(line, ",\n"); word != NULL; word = strtok(NULL, ",\n"))
+      printf(" %c%zu", word[0], strlen(word));
   printf(" | %.*s |", (int)length, nodes->name);
 
   nodes[0].next = &nodes[2];
-  nodes[2].key = 8;
+  const struct option options[] = {{"eight", no_argument, &nodes[2].key, 8}, {0}};
+  const char mode = argv[1][0];
+  while (getopt_long(argc, argv, "", options, NULL) != -1) continue;
   printf(" %d", weigh(nodes));
   grow(nodes);
-  if (argv[1][0] == 'f') __asm__ volatile("xorb $4, (%0)" : : "r"((long)&nodes[2].key) : "memory");
-  printf(" %d\n", nodes[2].key);
+  nodes->name[0] = 'a';
+  if (mode == 'f') __asm__ volatile("xorb $4, (%0)" : : "r"((long)nodes->name) : "memory");
+  printf(" %d %c %s\n", nodes[2].key, nodes->name[0], argv[1]);
   nodes[2].key = 0;
   return weigh(nodes);
 }
