@@ -114,12 +114,12 @@ module tacit_checker #(
 
   function automatic [SUM-1:0] plus_other_terms(input [SUM-1:0] start);
     integer i;
-    reg signed [UNITS-1:0] units, term;
+    reg [UNITS-1:0] units, term;
     begin
       units = 0;
       for (i = 0; i < INPUTS; i = i + 1)
         if (coefficients[i*COEFFICIENT] && !is_large[i]) begin
-          term  = $signed(inputs[i*REGISTER+:REGISTER]);
+          term = {{UNITS - REGISTER{inputs[(i+1)*REGISTER-1]}}, inputs[i*REGISTER+:REGISTER]};
           units = units + (coefficients[i*COEFFICIENT+1] ? -term : term);
         end
       plus_other_terms = start + {{SUM - UNITS{units[UNITS-1]}}, units} +

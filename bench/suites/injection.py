@@ -16,7 +16,7 @@ ROUNDS_IN_A_REPEAT = 3
 BUDGET = "1.3"
 HARMS = ("silent", "hang", "crash")
 # The spec and the further flags of each build with checks.
-BUILDS = {
+BUILDS: dict[str, tuple[str, list[str]]] = {
     "saved": ("saved.spec", []),
     "saved, --tacit-harden": ("saved.spec", ["--tacit-harden"]),
     "hardened": ("hardened.spec", []),

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "wire/shadow.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -67,6 +68,10 @@ void Baseline::survey() {
 
 void Baseline::refuse(Station& station, std::size_t run, const Trial& odd) {
   const std::string& name = rig_.runs()[run].name;
+  if (odd.output.find(wire::kNoRoomForShadow) != std::string::npos)
+    throw Error("the checks of memory need 16 TB of addresses, which '" + name +
+                "' cannot reserve; lift 'ulimit -v' and allow overcommit, or measure without them, "
+                "as with --plain");
   const Trial& first = trials_[run];
   const Trial again = rig_.perform(station, run, {.overlay = surveyor_.path});
   const bool varies = !again.behavesLike(first);

@@ -1,6 +1,7 @@
 #include "instrument/hardening.h"
 
 #include "base/text.h"
+#include "instrument/cold_calls.h"
 #include "instrument/eligibility.h"
 #include "instrument/heap_calls.h"
 #include "instrument/steady_globals.h"
@@ -180,7 +181,8 @@ void SteadyChecks::add(bool keepsShadow, const SteadyGlobals& globals) {
   std::optional<ShadowKeeper> shadow;
   if (keepsShadow)
     shadow.emplace(runtime_, function_, variables_, facts_,
-                   recordFor(std::string(spec::kAllMemory)));
+                   readsVariableArguments(function_) ? nullptr
+                                                     : recordFor(std::string(spec::kAllMemory)));
   for (const SteadyStep& step : steps) {
     if (step.local != nullptr) addForLocal(step);
     if (!shadow) continue;

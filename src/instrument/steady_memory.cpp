@@ -1,5 +1,6 @@
 #include "instrument/steady_memory.h"
 
+#include "instrument/cold_calls.h"
 #include "instrument/heap_calls.h"
 #include "instrument/library.h"
 #include "instrument/steady_buffers.h"
@@ -8,7 +9,6 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace tacit::instrument {
 namespace {
@@ -52,24 +52,6 @@ Value* bytesLentThrough(ProbeBuilder& builder, CallBase& call, unsigned index) {
                               least);
 }
 
-/// Where to put code that runs before `place` if `condition` holds, which it seldom does.
-Instruction* coldPlaceBefore(Instruction* place, Value* condition) {
-  return llvm::SplitBlockAndInsertIfThen(
-      condition, place, /*Unreachable=*/false,
-      llvm::MDBuilder(place->getContext()).createUnlikelyBranchWeights());
-}
-
-/// The inliner is let off the cost of the test too, so that it decides as it would without checks.
-CallBase* callCold(Runtime& runtime, ProbeBuilder& builder, StringRef name,
-                   llvm::ArrayRef<Value*> arguments) {
-  auto* call = llvm::cast<llvm::CallInst>(runtime.call(builder, name, arguments));
-  call->setCallingConv(llvm::CallingConv::PreserveMost);
-  if (Function* callee = call->getCalledFunction()) callee->setCallingConv(call->getCallingConv());
-  call->addFnAttr(llvm::Attribute::Cold);
-  call->addFnAttr(llvm::Attribute::get(call->getContext(), "call-inline-cost", "-20"));
-  return call;
-}
-
 /// A type of the shadow's own, so that the optimiser knows it from all of the program's but bytes.
 llvm::MDNode* aliasTagOfShadow(const Function& function) {
   const llvm::Module& module = *function.getParent();
@@ -86,15 +68,6 @@ llvm::MDNode* aliasTagOfShadow(const Function& function) {
 
 Value* shadowBaseOf(llvm::Module& module) {
   return module.getOrInsertGlobal(kShadowBase, llvm::PointerType::getUnqual(module.getContext()));
-}
-
-void callIfFaulty(Runtime& runtime, Value* condition, Instruction* place, StringRef name,
-                  llvm::ArrayRef<Value*> arguments) {
-  ProbeBuilder cold(coldPlaceBefore(place, condition));
-  // What it adopts into the shadow would at worst be adopted again.
-  callCold(runtime, cold, name, arguments)
-      ->setMemoryEffects(llvm::MemoryEffects::inaccessibleMemOnly() |
-                         llvm::MemoryEffects::readOnly());
 }
 
 ShadowKeeper::ShadowKeeper(Runtime& runtime, Function& function, const Variables& variables,

@@ -10,10 +10,6 @@ namespace tacit::instrument {
 inline constexpr StringRef kShadowBase = "__tacit_shadow";
 Value* shadowBaseOf(llvm::Module& module);
 
-/// Calls `__tacit_<name>` before `place` if `condition` holds, which it hardly ever does.
-void callIfFaulty(Runtime& runtime, Value* condition, Instruction* place, StringRef name,
-                  llvm::ArrayRef<Value*> arguments);
-
 class ShadowKeeper {
 public:
   /// `check` is the record to report with, or null if the function's reads are not checked.

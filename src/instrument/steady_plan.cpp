@@ -10,7 +10,7 @@ namespace {
 
 /// Whether what is read may rightly differ from what the program last wrote there.
 bool othersMayWrite(const LoadInst& load) {
-  if (!load.isSimple() || load.getFunction()->isVarArg()) return true;
+  if (!load.isSimple()) return true;
   const Value* object = llvm::getUnderlyingObject(load.getPointerOperand());
   if (const auto* global = dyn_cast<llvm::GlobalVariable>(object))
     return global->isThreadLocal() ||
@@ -56,6 +56,16 @@ bool isConstantMemory(const Value* address) {
   return global != nullptr && global->isConstant();
 }
 
+bool readsVariableArguments(const Function& function) {
+  return llvm::any_of(llvm::instructions(function), [](const Instruction& instruction) {
+    const auto* step = dyn_cast<llvm::GetElementPtrInst>(&instruction);
+    auto* layout =
+        step == nullptr ? nullptr : dyn_cast<llvm::StructType>(step->getSourceElementType());
+    return isa<llvm::VAArgInst>(instruction) ||
+           (layout != nullptr && layout->hasName() && layout->getName().contains("__va_list_tag"));
+  });
+}
+
 bool isSteadyLocal(const Variable& variable) {
   // After a `longjmp`, a register may rightly have an older value than its copy.
   return variable.inRegister && variable.scalar && !variable.name.empty() &&
@@ -88,7 +98,8 @@ std::vector<SteadyStep> steadyStepsIn(BasicBlock& block, const Variables& variab
 
 std::set<std::string> impliedNamesIn(Function& function, const Variables& variables,
                                      const SteadyGlobals& globals) {
-  std::set<std::string> names = {std::string(spec::kAllMemory)};
+  std::set<std::string> names;
+  if (!readsVariableArguments(function)) names.emplace(spec::kAllMemory);
   for (const Variable& variable : variables.all())
     if (isSteadyLocal(variable)) names.insert(variable.name);
   for (Instruction& instruction : llvm::instructions(function))

@@ -23,6 +23,9 @@ struct SteadyStep {
 
 bool isConstantMemory(const Value* address);
 
+/// They lie where the compiler has put them, with no shadow, so its reads cannot be checked.
+bool readsVariableArguments(const Function& function);
+
 /// Whether a `steady` line can name the variable. Others are memory, or have no name.
 bool isSteadyLocal(const Variable& variable);
 

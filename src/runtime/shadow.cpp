@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <getopt.h>
-#include <string_view>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -27,6 +26,7 @@ std::uint8_t* __tacit_shadow = nullptr;
 namespace {
 
 using tacit::runtime::systemCall;
+using tacit::wire::kNoRoomForShadow;
 using tacit::wire::kShadowKey;
 using tacit::wire::kShadowMask;
 using tacit::wire::Reach;
@@ -63,8 +63,10 @@ void noteWord(std::uint8_t* shadow, const std::uint8_t* address) {
 }
 
 /// Adopts the bytes that are not known, and all of them if a stranger may have written one.
-void compareWithShadow(tacit::wire::CheckRecord* check, const std::uint8_t* start,
-                       std::uint64_t bytes, Reach reach) {
+/// Inlined, so that a report's stack knows its frame for the runtime's.
+[[gnu::always_inline]] inline void compareWithShadow(tacit::wire::CheckRecord* check,
+                                                     const std::uint8_t* start, std::uint64_t bytes,
+                                                     Reach reach) {
   std::uint8_t* shadow = shadowOf(start);
   for (std::uint64_t at = 0; at < bytes; ++at) {
     while (bytes - at > sizeof kWideKey && (wordAt(start + at) ^ kWideKey) == wordAt(shadow + at))
@@ -81,10 +83,7 @@ void reserveShadow() {
   const long start = systemCall(SYS_mmap, nullptr, kReservedBytes, PROT_READ | PROT_WRITE,
                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start < 0) {
-    constexpr std::string_view kText =
-        "tacit: cannot reserve 16 TB of addresses for --tacit-harden or a 'steady' line with a "
-        "'*'; lift 'ulimit -v' and allow overcommit, or build without those\n";
-    systemCall(SYS_write, STDERR_FILENO, kText.data(), kText.size());
+    systemCall(SYS_write, STDERR_FILENO, kNoRoomForShadow.data(), kNoRoomForShadow.size());
     std::abort();
   }
   systemCall(SYS_madvise, start, kReservedBytes, MADV_DONTDUMP);

@@ -87,7 +87,7 @@ private:
   std::span<const char> bytes_;
 };
 
-/// Returns whether the frame is that of `main`.
+/// Leaves out the runtime's own. Returns whether the frame is that of `main`.
 bool addFrame(Report& report, const void* returnAddress) {
   CodePlace place{.address = reinterpret_cast<std::uintptr_t>(returnAddress) - 1};
   if (dl_iterate_phdr(findFile, &place) == 0) {
@@ -98,6 +98,7 @@ bool addFrame(Report& report, const void* returnAddress) {
   const ElfFile file(isProgram ? "/proc/self/exe" : place.file);
   const char* symbol = file.functionAt(place.address);
   if (symbol == nullptr) symbol = "?";
+  if (std::strncmp(symbol, "__tacit_", std::strlen("__tacit_")) == 0) return false;
   char* readable = __cxa_demangle != nullptr && std::strncmp(symbol, "_Z", 2) == 0
                        ? __cxa_demangle(symbol, nullptr, nullptr, nullptr)
                        : nullptr;

@@ -10,6 +10,8 @@
 
 #include "wire/enforce.h"
 
+#include <string_view>
+
 struct option;
 
 namespace tacit::wire {
@@ -17,6 +19,11 @@ namespace tacit::wire {
 /// The shadow of an address is at `__tacit_shadow + (address & kShadowMask)`.
 inline constexpr std::uint64_t kShadowMask = (std::uint64_t{1} << 44U) - 1;
 inline constexpr std::uint8_t kShadowKey = 0xa5;
+
+/// What a program prints before it aborts.
+inline constexpr std::string_view kNoRoomForShadow =
+    "tacit: cannot reserve 16 TB of addresses for --tacit-harden or a 'steady' line with a '*'; "
+    "lift 'ulimit -v' and allow overcommit, or build without those\n";
 
 /// What a stranger may write, besides what its arguments point at. Each includes those before it.
 /// A read has the least reach that could have changed it.

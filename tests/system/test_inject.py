@@ -141,6 +141,10 @@ class InjectTest(SystemTest):
         self.assertIn("'got it', then 'refused'", message)
         self.assertIn("--memory", message)
 
+    def test_a_limit_on_addresses_is_named(self):
+        self.write_lines("tacit.spec", TWICE)
+        self.assertIn("--plain", self.refusal("--", "sh", "-c", "ulimit -v 9000000; ./victim ''"))
+
     def test_each_run_gets_the_standard_input(self):
         command = [*map(str, self.command), "--faults", "5", "--", "./victim", "stdin"]
         self.call("sh", "-c", 'echo x | "$@"', "sh", *command)

@@ -1,6 +1,7 @@
 #include "lender.h"
 
 #include <getopt.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,9 +11,19 @@ static int by_key(const void* a, const void* b) {
   return ((const struct node*)a)->key - ((const struct node*)b)->key;
 }
 
+static int first_of(va_list numbers) { return va_arg(numbers, int); }
+
+static int first(int count, ...) {
+  va_list numbers;
+  va_start(numbers, count);
+  const int number = first_of(numbers);
+  va_end(numbers);
+  return number;
+}
+
 int main(int argc, char** argv) {
   struct node* nodes = calloc(3, sizeof *nodes);
-  for (int i = 0; i < 3; i++) nodes[i].key = 3 - i;
+  for (int i = 0; i < 3; i++) nodes[i].key = first(1, 3 - i);
   qsort(nodes, 3, sizeof *nodes, by_key);
   strcpy(nodes->name, "something that is there before");
   sscanf("a_rather_long_word_for_a_field", "%39s", nodes->name);
