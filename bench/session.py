@@ -83,7 +83,7 @@ class Session:
         return min((measure() for _ in range(self.repeats)), key=lambda it: it.cpu_seconds)
 
     def undisturbed(self, command: Command) -> Usage:
-        """For a run so short that one disturbance can double it, and which others are divided by."""
+        """For a run so short that one disturbance can double it, such as a native one."""
         attempts = (run(command) for _ in range(max(self.repeats, SHORT_RUN_REPEATS)))
         return min(attempts, key=lambda it: it.cpu_seconds)
 
