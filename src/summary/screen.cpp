@@ -266,6 +266,8 @@ void Screen::noteBatch(Facts& facts, ScreenState& state, const Word* rows, std::
   const std::size_t stride = strideOf(facts.types.size());
   if (columns_.size() <= stride) columns_.resize(1 + stride);
   BatchColumn* columns = columns_.data() + 1;
+  state.watch.prefetch();
+  __builtin_prefetch(state.samples.get());
   kernels_->transpose(rows, stride, columns);
   for (const std::uint32_t column : state.floats) kernels_->orderFloats(columns[column]);
   const bool isWhole = count == kBatchRows;

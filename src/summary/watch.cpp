@@ -25,6 +25,15 @@ Interval numbersOfWord(const model::Type& type) {
                                                                 : Interval{0, UINT64_MAX};
 }
 
+/// Beyond the start, the processor sees the pattern by itself.
+template <typename Item>
+void prefetchStart(const std::vector<Item>& items) {
+  constexpr std::size_t kLineBytes = 64;
+  const std::span bytes = std::as_bytes(std::span(items));
+  for (std::size_t at = 0; at < std::min(bytes.size(), 8 * kLineBytes); at += kLineBytes)
+    __builtin_prefetch(&bytes[at]);
+}
+
 Bound boundOf(std::int32_t left, std::int32_t right, Interval interval) {
   return {left, right, static_cast<Word>(interval.low), static_cast<Word>(interval.span())};
 }
@@ -188,6 +197,17 @@ Watch::Watch(const Facts& facts, const ScreenPlan& plan)
   isSet_ = std::ranges::none_of(
       plan.leaders, [&](std::uint32_t column) { return facts.columns[column].nanSeen; });
   if (isSet_) Builder(facts, plan, *this).run();
+}
+
+void Watch::prefetch() const {
+  prefetchStart(rigid_);
+  prefetchStart(bounds_);
+  prefetchStart(fewValues_);
+  prefetchStart(strides_);
+  if (stretched_.empty()) return;
+  prefetchStart(stretched_);
+  prefetchStart(leeways_);
+  prefetchStart(witnesses_);
 }
 
 bool Watch::stretch(std::size_t index, const Word* rows, const BatchColumn* columns,

@@ -21,6 +21,9 @@ public:
   /// `plan` is up to date.
   Watch(const Facts& facts, const ScreenPlan& plan);
 
+  /// Starts to load the tests, which have mostly left the caches since the group's last batch.
+  void prefetch() const;
+
   /// Whether a whole batch, as `rows` and as `columns`, brings no news but what the witnesses do.
   /// That leaves out the samples, equations, `extrema` and `otherPairs`. `columns[-1]` is zeros.
   bool admits(const Kernels& kernels, const Word* rows, const BatchColumn* columns);
