@@ -1,4 +1,5 @@
 // Scripts that complete commands, options and their values in bash, zsh and fish.
+#include "base/shell.h"
 #include "base/text.h"
 #include "cli/help.h"
 #include "cli/output.h"
@@ -31,13 +32,6 @@ std::vector<std::string> spellingsOf(const Option& option) {
 bool takesFolder(const Option& option) { return option.value == "DIR"; }
 bool takesNumber(const Option& option) {
   return !isList(option) && !std::holds_alternative<std::string*>(option.target);
-}
-
-/// One word for a shell. This form suits fish too, for text with no backslash before a quote.
-std::string shellWord(std::string_view text) {
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? R"('\'')" : std::string(1, c);
-  return word + '\'';
 }
 
 std::string bashCase(const CommandEntry& entry, const Options& options) {

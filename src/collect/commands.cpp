@@ -1,6 +1,7 @@
 // Runs that the user lists.
 #include "base/error.h"
 #include "base/files.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "collect/collect.h"
 
@@ -10,7 +11,9 @@ namespace tacit::collect {
 
 std::vector<Run> commandRuns(const std::vector<std::string>& command) {
   if (command.empty()) throw Error("no command follows --; write it there, as in -- ./tests");
-  return {Run{.name = joined(command, " "), .command = command, .foreground = true}};
+  std::vector<std::string> words(command.size());
+  std::ranges::transform(command, words.begin(), typedWord);
+  return {Run{.name = joined(words, " "), .command = command, .foreground = true}};
 }
 
 std::vector<Run> eachRuns(const std::string& file) {

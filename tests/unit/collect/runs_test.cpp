@@ -40,6 +40,11 @@ TEST_F(Runs, EachSkipsMarksBlanksAndComments) {
   EXPECT_EQ(ended[1].result.output, "out\nerr\n");
 }
 
+TEST_F(Runs, ACommandsNameCanBePasted) {
+  EXPECT_EQ(commandRuns({"./a-1", "--n=2", "b | c", "it's", ""}).front().name,
+            R"(./a-1 --n=2 'b | c' 'it'\''s' '')");
+}
+
 TEST_F(Runs, NothingToRunIsAnError) {
   EXPECT_THAT([&] { runLines("# nothing\n"); }, failsWith("has no commands"));
   EXPECT_THAT([] { eachRuns("/bin/sh"); }, failsWith("is not text"));

@@ -220,8 +220,8 @@ void scribble() {
   REQUIRE(file >= 0 && ftruncate(file, 0) != 0);
   auto& arena = *static_cast<Arena*>(
       mmap(nullptr, sizeof(Arena), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
-  const std::array<void*, 8> targets = {&arena.greeting,   &arena.tallies, &arena.slotStates,
-                                        &arena.blockSlots, &arena.slots,   &arena.modules,
+  const std::array<void*, 8> targets = {&arena.greeting,   &arena.tallies,  &arena.slotStates,
+                                        &arena.blockSlots, &arena.slots,    &arena.modules,
                                         &arena.blocks,     &arena.longRings};
   std::mt19937 random(number);
   call(1, [&](Word*) {
