@@ -4,9 +4,9 @@
 #include "cli/progress_line.h"
 #include "cli/recorder.h"
 #include "cli/run_accounts.h"
-#include "cli/save_schedule.h"
 #include "collect/collect.h"
 #include "profile/profile.h"
+#include "profile/save_schedule.h"
 #include "profile/unsaved.h"
 
 #include <deque>
@@ -50,7 +50,7 @@ public:
   Lesson finish();
 
 private:
-  using Clock = SaveSchedule::Clock;
+  using Clock = profile::SaveSchedule::Clock;
 
   /// Serves one run at a time.
   struct Desk {
@@ -76,7 +76,7 @@ private:
   Recorders recorders_;
   ProgressLine line_;
   Lesson lesson_;
-  SaveSchedule schedule_;
+  profile::SaveSchedule schedule_;
   profile::UnsavedRuns unsaved_;
   Clock::time_point lastEnd_;
   std::size_t runsEnded_ = 0;
