@@ -13,8 +13,8 @@ from bench.toolchain import Tacit, Toolchain, clang
 
 WORKLOADS = ("bzip2", "lua", "cjson", "tinyxml2")
 SHORT_RUN_REPEATS = 7
-# Runs a command, then writes to the file $0 its peak memory and that of its parent so far, in kB.
-NOTE_PEAKS = 'command time -f %M -o "$0" "$@" && grep VmHWM /proc/$PPID/status >> "$0"'
+# Runs a command, then writes to $0 its CPU seconds, its peak kB and its parent's peak so far.
+NOTE_PEAKS = 'command time -f "%U %S %M" -o "$0" "$@" && grep VmHWM /proc/$PPID/status >> "$0"'
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Table:
 class Learning:
     usage: Usage
     """Of the program and `tacit` together."""
+    program_seconds: float
     program_bytes: int
     tacit_bytes: int
     profile: Path
@@ -93,11 +94,12 @@ class Session:
         peaks, profile = folder / "peaks", folder / "profile"
         runs: Command = ["--", "sh", "-c", NOTE_PEAKS, peaks, *command]
         usage = run(self.tacit.command("learn", profile, [*options, *runs]))
-        program, tacit = (int(it) * 1024 for it in re.findall(r"\d+", peaks.read_text()))
+        user, system, *kilobytes = re.findall(r"[\d.]+", peaks.read_text())
+        program, tacit = (int(it) * 1024 for it in kilobytes)
         # The kernel reports the larger peak of the two. If that is tacit's, it covers all its life.
         if usage.peak_bytes > program:
             tacit = usage.peak_bytes
-        return Learning(usage, program, tacit, profile)
+        return Learning(usage, float(user) + float(system), program, tacit, profile)
 
     def fastest_learning(self, name: str, command: Command, options: Command = ()) -> Learning:
         attempts = [self.learn(name, command, options) for _ in range(self.repeats)]

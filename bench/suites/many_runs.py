@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from bench.process import run, shell_line
+from bench.process import run
 from bench.session import Session, Table, ratio
-from bench.sources import ROOT
 from bench.suites.growth import bytes_in
+from bench.suites.short_runs import ring_runs
 
 FEW, MANY = 10, 10_000
 RUNS_PER_LEARN = 100
@@ -21,15 +21,13 @@ def measure(session: Session) -> Table:
 
 def rows(session: Session) -> Iterator[Sequence[str]]:
     folder = session.scratch("many-runs")
-    program, runs = folder / "ring_test", folder / "runs"
-    sources = [ROOT / "examples/ring" / name for name in ("ring.c", "ring_test.c")]
-    run([session.tacit.program("tacit-cc"), "-O2", *sources, "-o", program])
+    runs = folder / "runs"
+    lines = ring_runs(session, session.tacit.toolchain(), max(FEW, session.scaled(MANY)))
     times = []
     for count in (FEW, session.scaled(MANY)):
         profile = folder / f"profile-{count}"
         for first in range(0, count, RUNS_PER_LEARN):
-            seeds = range(first, min(first + RUNS_PER_LEARN, count))
-            runs.write_text("".join(f"{shell_line([program, str(it + 1)])}\n" for it in seeds))
+            runs.write_text("\n".join(lines[first : min(first + RUNS_PER_LEARN, count)]))
             run(session.tacit.command("learn", profile, ["-j", str(session.jobs), "--each", runs]))
         times.append(session.fastest(lambda: session.tacit.show(profile)).cpu_seconds)
         yield [

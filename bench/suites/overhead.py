@@ -8,7 +8,8 @@ from bench.session import WORKLOADS, Session, Table, megabytes, seconds, slowdow
 def measure(session: Session) -> Table:
     return Table(
         "Learning from every call and iteration, against the native -O2 build",
-        ["project", "native CPU", "without tacit", "under learn", "native memory", "under learn"],
+        ["project", "native CPU", "without tacit", "under learn", "of that, in the program",
+         "native memory", "under learn"],
         (row(session, name) for name in session.among(WORKLOADS)),
     )
 
@@ -24,6 +25,7 @@ def row(session: Session, name: str) -> Sequence[str]:
         seconds(native.cpu_seconds),
         slowdown(alone, native),
         slowdown(learning.usage, native),
+        f"{learning.program_seconds / learning.usage.cpu_seconds:.0%}",
         megabytes(native.peak_bytes),
         megabytes(learning.peak_bytes),
     ]
