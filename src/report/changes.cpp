@@ -9,7 +9,7 @@
 namespace tacit::report {
 namespace {
 
-std::string valuesText(const diff::Values& values) {
+std::string assignmentsText(const diff::Values& values) {
   std::vector<std::string> parts;
   parts.reserve(values.size());
   for (const auto& [variable, value] : values)
@@ -18,10 +18,10 @@ std::string valuesText(const diff::Values& values) {
 }
 
 std::string exampleText(const diff::Example& example, const std::string& version) {
-  const std::string inputs = valuesText(example.inputs);
+  const std::string inputs = assignmentsText(example.inputs);
   const std::string allows = "the " + version + " lines allow ";
   if (example.outputs.empty()) return allows + inputs;
-  return (inputs.empty() ? "" : "for " + inputs + ", ") + allows + valuesText(example.outputs);
+  return (inputs.empty() ? "" : "for " + inputs + ", ") + allows + assignmentsText(example.outputs);
 }
 
 void addDifferences(Page& page, const std::vector<diff::Difference>& differences, bool gained) {

@@ -1,4 +1,3 @@
-#include "base/files.h"
 #include "base/text.h"
 #include "localize/wording.h"
 #include "report/localization.h"
@@ -19,8 +18,8 @@ std::span<const Item> firstItems(const std::vector<Item>& items, std::size_t cou
   return std::span(items).first(std::min(items.size(), count));
 }
 
-std::string placeText(const localize::Location& location) {
-  return fmt::format("{}:{}", displayPath(location.file), location.line);
+std::string locationText(const localize::Location& location) {
+  return placeText(location.file, location.line);
 }
 
 class LocalizationPage {
@@ -42,7 +41,7 @@ public:
           {{isTied ? fmt::format("{}-{}. ", line.rank, line.lastRank)
                    : fmt::format("{}. ", line.rank),
             Ink::Keyword},
-           {placeText(line), Ink::Bold},
+           {locationText(line), Ink::Bold},
            {" in " + line.function},
            {fmt::format("  score {:.3g}{}", line.score, isTied ? ", tied" : ""), Ink::Faint}});
       if (!line.source.empty()) page_.addLine({{"     | ", Ink::Faint}, {line.source, Ink::Guard}});
@@ -61,7 +60,7 @@ public:
     if (!result_.branches.empty()) addHeading("Branches");
     for (const localize::Branch& branch : firstItems(result_.branches, top))
       page_.addProse({fmt::format("  {:.3g}  ", branch.score), Ink::Keyword},
-                     {placeText(branch) + ' ' + localize::stepText(branch) + ": " +
+                     {locationText(branch) + ' ' + localize::stepText(branch) + ": " +
                       localize::runsText(branch.ran, result_.runs)});
   }
 
@@ -101,14 +100,14 @@ public:
   void addPoints(std::size_t top) {
     if (result_.points.empty() || result_.points.front().violations == 0)
       return addHeading("No failing run violates a screener.");
-    addHeading("Screened points, with cost and distance for " + placeText(*result_.fault));
+    addHeading("Screened points, with cost and distance for " + locationText(*result_.fault));
     page_.addLine({{"  violations   cost  distance", Ink::Faint}});
     for (const localize::ScreenedPoint& point : firstItems(result_.points, top))
       if (point.cost && point.distance)
         page_.addProse(
             {fmt::format("  {:10}  {:.3f}  {:8.1f}  ", point.violations, *point.cost,
                          *point.distance)},
-            {placeText(point) + ' ' + point.what + (point.selected ? " (selected)" : "")});
+            {locationText(point) + ' ' + point.what + (point.selected ? " (selected)" : "")});
   }
 
   const std::string& text() const { return page_.text(); }
@@ -121,7 +120,7 @@ private:
 
   void addSteps(const std::vector<localize::Step>& steps) {
     for (const localize::Step& step : steps)
-      page_.addLine({{"    " + placeText(step) + " in " + step.function + "  ", Ink::Faint},
+      page_.addLine({{"    " + locationText(step) + " in " + step.function + "  ", Ink::Faint},
                      {localize::stepText(step)}});
   }
 
@@ -152,7 +151,7 @@ std::string selectedPointsAsText(const localize::Result& result) {
   std::string text = "# The points to screen. Build with --tacit-screen=FILE.\n";
   for (const localize::ScreenedPoint& point : result.points)
     if (point.selected)
-      text += harmless(point.id + "  # " + placeText(point) + ", " + point.what) + '\n';
+      text += harmless(point.id + "  # " + locationText(point) + ", " + point.what) + '\n';
   return text;
 }
 
