@@ -16,7 +16,8 @@ CORRUPT = 0.5
 def measure(session: Session) -> Table:
     return Table(
         "16 inputs of 64 bits, with one bit flipped in about half of the rows",
-        ["project", "lines that fit", "rows", "corrupted", "alarms", "cycles a row", "verdicts", "cells", "flip-flops"],
+        ["project", "lines that fit", "rows", "corrupted", "alarms", "cycles a row", "verdicts"]
+        + ["cells", "flip-flops"],
         rows(session),
     )
 

@@ -145,6 +145,7 @@ def rows(session: Session) -> Iterator[Sequence[str]]:
 def measure(session: Session) -> Table:
     return Table(
         f"Faults detected, of {session.scaled(FAULTS):,} on held-out inputs",
-        ["program", "spec", *HARMS, "false alarms", "of hardened", "estimated", "timed", "rank corr."],
+        ["program", "spec", *HARMS, "false alarms", "of hardened", "estimated", "timed"]
+        + ["rank corr."],
         rows(session),
     )
