@@ -37,12 +37,13 @@ constexpr std::array<BufferUse, 10> kBufferReads = {{
     {" strcmp strcasecmp ", 1, Extent::StringStart},
 }};
 
-constexpr std::array<BufferUse, 8> kBufferWrites = {{
+constexpr std::array<BufferUse, 9> kBufferWrites = {{
     {" memcpy memmove memset strncpy ", 0, Extent::Bytes, 2},
     {" bzero explicit_bzero ", 0, Extent::Bytes, 1},
     {" qsort ", 0, Extent::Items, 1},
     {" read pread pread64 recv ", 1, Extent::ResultBytes},
     {" fread ", 0, Extent::ResultItems, 1},
+    {" fread_chk ", 0, Extent::ResultItems, 2},
     {" strcpy stpcpy strcat strncat sprintf vsprintf ", 0, Extent::String},
     {" snprintf vsnprintf strftime ", 0, Extent::BoundedString, 1},
     {" fgets ", 0, Extent::BoundedString, 1},

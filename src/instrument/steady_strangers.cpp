@@ -14,12 +14,12 @@ using wire::Reach;
 // Lists of names, each with a space on both sides.
 constexpr StringRef kFillsNothing =
     " free realloc reallocarray fopen open creat fdopen freopen fileno rewind clearerr remove "
-    "unlink "
-    "rename access mkdir rmdir chdir chmod chown utime utimes signal atexit fseeko ftello tmpfile "
-    "pwrite send dprintf bsearch memrchr strcasestr strchrnul nan setjmp _setjmp longjmp "
+    "unlink rename access mkdir rmdir chdir chmod chown utime utimes signal atexit fseeko ftello "
+    "tmpfile pwrite send dprintf bsearch memrchr strcasestr strchrnul nan setjmp _setjmp longjmp "
     "__sigsetjmp siglongjmp __errno_location __cxa_atexit __cxa_throw __cxa_free_exception "
     "__cxa_guard_abort __cxa_guard_acquire __cxa_guard_release __cxa_pure_virtual __dynamic_cast "
     "__gxx_personality_v0 __gcc_personality_v0 ";
+
 struct FilledArguments {
   StringRef functions;
   unsigned first;
@@ -32,14 +32,14 @@ constexpr std::array<FilledArguments, 7> kFilledArguments = {{
     {" strtok localtime gmtime ctime asctime readdir opendir closedir setlocale ", 0, 0},
     {" pipe wait gettimeofday timespec_get rand_r strsep mktime mkstemp ", 0, 1},
     {" getline getdelim ", 0, 2},
-    {" stat fstat lstat clock_gettime waitpid getrusage getopt localtime_r gmtime_r nanosleep ", 1,
-     2},
+    {" stat fstat lstat clock_gettime waitpid getrusage getopt localtime_r gmtime_r ", 1, 2},
     {" getopt_long getopt_long_only ", 1, 5},
     {" strtok_r ", 2, 3},
 }};
 /// Those that LLVM does not know to be the C library's.
-constexpr StringRef kMoreOfCLibrary = " asprintf vasprintf sigaction sigemptyset sigaddset "
-                                      "sigprocmask getcwd poll select __uflow __overflow ";
+constexpr StringRef kMoreOfCLibrary =
+    " asprintf vasprintf sigaction sigemptyset sigaddset "
+    "sigprocmask getcwd nanosleep poll select __uflow __overflow ";
 /// What they give may have the shadow of an earlier block, or be shared with another process.
 constexpr StringRef kGivesMemory = " mmap shmat posix_memalign memalign valloc sbrk ";
 
@@ -112,6 +112,9 @@ std::vector<wire::Acquaintance> acquaintancesOf(const llvm::Module& module) {
 
 std::string cNameOf(const Function& function) {
   if (function.getName().starts_with("_Z")) return "?";
+  // Unlike the other fortified functions, it has its further argument among the usual ones.
+  if (function.getName().starts_with("__fread") && function.getName().ends_with("_chk"))
+    return "fread_chk";
   const std::string whole = shortNameOf(function);
   StringRef name = whole;
   name.consume_back("64");

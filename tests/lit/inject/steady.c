@@ -12,7 +12,7 @@
 //
 // The flag does as much for each function that the spec has.
 // RUN: printf 'tacit spec 1\nfunction main\n' > %t.spec
-// RUN: tacit-cc -O2 --tacit-enforce=%t.spec --tacit-harden %s -o %t.exe
+// RUN: tacit-cc -O2 -D_FORTIFY_SOURCE=2 --tacit-enforce=%t.spec --tacit-harden %s -o %t.exe
 // RUN: %t.exe global < %s
 // RUN: not --crash %t.exe field < %s 2>&1 | FileCheck %s -DWHERE=main
 // RUN: not tacit-cc --tacit-harden -c %s 2>&1 | grep 'add --tacit-enforce'
@@ -43,10 +43,10 @@ int main(int argc, char** argv) {
   snprintf(box->name, sizeof box->name, "ab%d", 7);
   box = realloc(box, 4096);
   limit = 10 + argc;
-  char start[3] = "..";
+  static char start[1 << 24];
   char* end = NULL;
   strtol(box->name + 2, &end, 10);
-  if (fread(start, 1, 2, stdin) != 2) return 1;
+  if (fread(start, 1, argc, stdin) != 2) return 1;
 
   flip("field", argv[1], &box->count);
   flip("printed", argv[1], &box->name[1]);
