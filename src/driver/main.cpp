@@ -27,6 +27,8 @@ Toolchain locateToolchain() {
       throw Error("there is no '" + spec + "' in " + std::filesystem::current_path().string() +
                   ", where the compiler runs; give its absolute path");
   setenv(wire::kPassOptionsVariable, plan.passOptions.c_str(), 1);
+  // The clones make clang free and allocate far more small blocks than glibc caches by default.
+  setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=30000", /*replace=*/0);
   std::vector<char*> command;
   command.reserve(plan.command.size() + 1);
   for (std::string& argument : plan.command) command.push_back(argument.data());
