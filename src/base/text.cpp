@@ -100,6 +100,22 @@ std::string harmless(std::string_view text) {
   return safe;
 }
 
+std::string quotedForC(std::string_view bytes) {
+  const auto digit = [](unsigned value) { return static_cast<char>('0' + value % 8); };
+  std::string literal = "\"";
+  for (const char c : bytes) {
+    const auto byte = static_cast<unsigned char>(c);
+    // A question mark could start a trigraph.
+    if (c == '"' || c == '\\' || c == '?') literal += '\\';
+    // Octal, since a hex escape would swallow the digits after it.
+    if (byte < ' ' || byte > '~')
+      literal += {'\\', digit(byte / 64U), digit(byte / 8U), digit(byte)};
+    else
+      literal += c;
+  }
+  return literal + '"';
+}
+
 std::size_t displayWidth(std::string_view text) {
   std::size_t width = 0;
   while (!text.empty()) {

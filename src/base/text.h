@@ -26,6 +26,8 @@ void appendUtf8(std::string& text, char32_t codePoint);
 
 /// With each byte that is not printable written as `\x1b`, so the result is one line of UTF-8.
 std::string harmless(std::string_view text);
+/// A C string literal, in ASCII, that holds exactly these bytes.
+std::string quotedForC(std::string_view bytes);
 
 /// The columns that it takes on a terminal.
 std::size_t displayWidth(std::string_view text);

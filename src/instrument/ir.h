@@ -60,6 +60,16 @@ public:
   Value* offset(Value* pointer, std::int64_t bytes) {
     return bytes == 0 ? pointer : CreatePtrAdd(pointer, getInt64(bytes));
   }
+
+  /// A float as a double. Widening a signalling NaN would raise an exception that the program can
+  /// see, so it is made quiet first.
+  Value* widenedQuietly(Value* single) {
+    constexpr unsigned kQuietBit = 22;
+    Value* bits = CreateBitCast(single, getInt32Ty());
+    Value* isNan = CreateICmpUGT(CreateAnd(bits, 0x7fffffff), getInt32(0x7f800000));
+    Value* quiet = CreateOr(bits, CreateShl(CreateZExt(isNan, getInt32Ty()), kQuietBit));
+    return CreateFPExt(CreateBitCast(quiet, getFloatTy()), getDoubleTy());
+  }
 };
 
 } // namespace tacit::instrument

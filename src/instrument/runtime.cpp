@@ -84,16 +84,7 @@ Value* loadBytes(ProbeBuilder& builder, Value* address, std::int64_t bit, const 
 Value* storeWord(ProbeBuilder& builder, Value* out, Value* value, const model::Type& type,
                  unsigned shift) {
   Value* absent = nullptr;
-  if (value->getType()->isFloatTy()) {
-    // Widening a signalling NaN would raise an exception that the program can see.
-    Value* bits = builder.CreateBitCast(value, builder.getInt32Ty());
-    Value* isNan =
-        builder.CreateICmpUGT(builder.CreateAnd(bits, 0x7fffffff), builder.getInt32(0x7f800000));
-    Value* quiet = builder.CreateOr(
-        bits, builder.CreateShl(builder.CreateZExt(isNan, builder.getInt32Ty()), 22));
-    value = builder.CreateFPExt(builder.CreateBitCast(quiet, builder.getFloatTy()),
-                                builder.getDoubleTy());
-  }
+  if (value->getType()->isFloatTy()) value = builder.widenedQuietly(value);
   if (value->getType()->isIntegerTy()) {
     if (shift != 0) value = builder.CreateLShr(value, shift);
     if (type.bits < value->getType()->getIntegerBitWidth())

@@ -1,5 +1,7 @@
 #include "temporal/harness.h"
 
+#include "base/text.h"
+
 #include <fmt/core.h>
 
 namespace tacit::temporal {
@@ -169,16 +171,6 @@ TACIT_UNSEEN int main(int count, char **arguments) {
 }
 )";
 
-std::string stringLiteral(std::string_view text) {
-  std::string literal = "\"";
-  for (const unsigned char c : text) {
-    // A question mark could start a trigraph.
-    if (c == '"' || c == '\\' || c == '?') literal += '\\';
-    literal += c < ' ' ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
-  }
-  return literal + '"';
-}
-
 } // namespace
 
 double sequencesWithin(const Bounds& bounds, std::size_t operations) {
@@ -199,7 +191,7 @@ double sequencesWithin(const Bounds& bounds, std::size_t operations) {
 std::string harnessOf(const Operations& operations, const Bounds& bounds) {
   // The compiler's complaints and the places of events then point into the list.
   const auto at = [&](const Snippet& snippet) {
-    return fmt::format("#line {} {}\n", snippet.line, stringLiteral(operations.path));
+    return fmt::format("#line {} {}\n", snippet.line, quotedForC(operations.path));
   };
   const auto function = [&](std::string_view name, const std::vector<Snippet>& snippets) {
     std::string text = fmt::format("\nstatic void {}{}(void) {{\n", kHarnessPrefix, name);
@@ -213,7 +205,7 @@ std::string harnessOf(const Operations& operations, const Bounds& bounds) {
   out += fmt::format("\nenum {{ TACIT_OPERATIONS = {}, TACIT_LENGTH = {}, TACIT_THREADS = {}, "
                      "TACIT_SECONDS = {} }};\n\nstatic const char *const tacit_names[] = {{\n",
                      operations.steps.size(), bounds.length, bounds.threads, bounds.seconds);
-  for (const Snippet& each : operations.steps) out += "  " + stringLiteral(each.code) + ",\n";
+  for (const Snippet& each : operations.steps) out += "  " + quotedForC(each.code) + ",\n";
   out += fmt::format("}};\n\nstatic void {0}setup(void);\nstatic void {0}teardown(void);\n"
                      "static int {0}step(int tacit_operation, int thread);\n{1}\n",
                      kHarnessPrefix, kHarnessDriver);

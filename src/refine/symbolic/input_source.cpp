@@ -40,16 +40,6 @@ std::string literalOf(const Field& field, bool isForCompiler) {
          (!type.isSigned && value.getActiveBits() > 31 ? "u" : "");
 }
 
-std::string stringLiteral(const std::string& bytes) {
-  std::string text = "\"";
-  for (const unsigned char byte : bytes) {
-    const bool isPlain =
-        llvm::isPrint(static_cast<char>(byte)) && byte != '"' && byte != '\\' && byte != '?';
-    text += isPlain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\{:03o}", byte);
-  }
-  return text + '"';
-}
-
 const DIType* withoutConst(const DIType* type) {
   while (type != nullptr && type->getName().empty() && type != instrument::bare(type))
     type = llvm::cast<llvm::DIDerivedType>(type)->getBaseType();
@@ -159,7 +149,7 @@ void Speller::nameGlobal(ObjectId id) {
         " is static, and out of this file's reach; a stand-in takes its values.");
     add(fmt::format("static char {}[{}];", alias, world_[id].size->number()));
   } else {
-    add(fmt::format("extern char {}[] __asm__({});", alias, stringLiteral(global.getName().str())));
+    add(fmt::format("extern char {}[] __asm__({});", alias, quotedForC(global.getName().str())));
   }
   handles_[id] = {alias, name, /*isPointer=*/false, /*isTyped=*/false};
 }
@@ -218,8 +208,8 @@ bool Speller::fillAsString(const InputLayout::Block& block) {
   for (const Field& field : block.fields)
     bytes[field.offset] = static_cast<char>(field.value.getZExtValue());
   while (bytes.ends_with('\0')) bytes.pop_back();
-  add(fmt::format("memcpy((void *){}, {}, {});", handle.code, stringLiteral(bytes), bytes.size()));
-  summary_.push_back(handle.shown + " = " + stringLiteral(bytes));
+  add(fmt::format("memcpy((void *){}, {}, {});", handle.code, quotedForC(bytes), bytes.size()));
+  summary_.push_back(handle.shown + " = " + quotedForC(bytes));
   return true;
 }
 

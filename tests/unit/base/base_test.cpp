@@ -38,6 +38,11 @@ TEST(Text, EscapesWhatATerminalWouldObey) {
   EXPECT_EQ(harmless("\xed\xa0\x80"), "\\xed\\xa0\\x80");
 }
 
+TEST(Text, QuotesAnyBytesForC) {
+  EXPECT_EQ(quotedForC(R"(a"\?)"), R"("a\"\\\?")");
+  EXPECT_EQ(quotedForC("\n1\xff"), R"("\0121\377")");
+}
+
 RC_GTEST_PROP(Text, HarmlessTextStaysAsItIs, (const std::string& bytes)) {
   const std::string once = harmless(bytes);
   RC_ASSERT(harmless(once) == once);
