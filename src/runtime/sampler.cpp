@@ -21,7 +21,7 @@ constexpr std::uint32_t kMostDoublings = 12;
 constexpr std::uint32_t kRareRows = 32;
 /// Or else a point with endless paths would never let its function rest.
 constexpr std::uint32_t kMostRareRows = 256 * kRareRows;
-/// No function rests until the process has made so many calls, whose probes take some 30 ms.
+/// No function rests until the process has made so many calls, whose probes cost little.
 constexpr std::uint32_t kCallsOfShortRun = 1'000'000;
 /// A function starts to rest after this many rows without a rare one.
 constexpr std::uint32_t kPatience = 20'000;

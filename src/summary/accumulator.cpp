@@ -86,7 +86,7 @@ void Accumulator::addRows(std::span<const Word> rows) {
     const auto [next, taken, full] = shortcuts_.take(rows);
     tally_.rows += taken;
     rows = rows.subspan(next - rows.data());
-    // The last rows always go the long way, so there is one more.
+    // Shortcuts never take the last row, which has no slack after it.
     if (full != nullptr)
       GroupFolder::owning(*full).makeRoom();
     else

@@ -30,18 +30,19 @@ class Interruption(SystemTest):
 
     def test_killed_at_random_moments(self) -> None:
         # One after the other, so each mark but the first says that a run has finished.
-        runs = self.write_lines("runs.txt", [f"printf . >> started; ./counter {CALLS}"] * RUNS)
+        runs = self.write_lines("runs.txt", [f"printf . >> $MARKS; ./counter {CALLS}"] * RUNS)
         learn = ["tacit", "learn", "-j", "1", "--each", runs]
         start = time.monotonic()
-        self.call(*learn)
+        self.call(*learn, env=os.environ | {"MARKS": "first"})
         duration = time.monotonic() - start
 
         random, recorded, killed_after_a_run = Random(1), self.steps_recorded(), 0
         self.assertEqual(recorded, RUNS * CALLS)
-        for _ in range(KILLS):
-            marks = self.folder / "started"
+        for kill in range(KILLS):
+            # A shell that outlives its `tacit` must not leave a mark among the next one's.
+            marks = self.folder / f"marks-{kill}"
             marks.write_text("")
-            learner = self.start(*learn)
+            learner = self.start(*learn, env=os.environ | {"MARKS": marks.name})
             time.sleep(duration * random.random())
             learner.kill()
             ended = learner.wait(PATIENCE) == 0
@@ -56,7 +57,7 @@ class Interruption(SystemTest):
                 self.assertGreaterEqual(kept + self.runs_said_lost(), finished)
         self.assertGreater(killed_after_a_run, 0)
 
-        self.call(*learn)
+        self.call(*learn, env=os.environ | {"MARKS": "last"})
         self.assertEqual(self.steps_recorded(), recorded + RUNS * CALLS)
 
     def test_killed_among_quick_runs_keeps_each_or_says_so(self) -> None:
