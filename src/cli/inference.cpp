@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/output.h"
 #include "infer/infer.h"
+#include "profile/unsaved.h"
 #include "report/selection.h"
 
 #include <algorithm>
@@ -24,6 +26,10 @@ std::vector<std::string> notesOn(const summary::Tally& tally) {
 }
 
 } // namespace
+
+void warnOfLostRuns(const std::filesystem::path& folder) {
+  if (const auto loss = profile::lossOfKilledWriters(folder, profile::Notes::Keep)) warn(*loss);
+}
 
 std::optional<std::string> whyNoValues(const profile::Profile& profile) {
   if (profile.tally.passedRuns == 0 || !profile.summaries.empty()) return std::nullopt;

@@ -10,6 +10,9 @@
 
 namespace tacit::cli {
 
+/// Warns if a `learn` into the folder was killed with finished runs unsaved.
+void warnOfLostRuns(const std::filesystem::path& folder);
+
 /// What to say if runs passed but left no values, as with `--record order`.
 std::optional<std::string> whyNoValues(const profile::Profile& profile);
 

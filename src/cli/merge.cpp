@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/inference.h"
 #include "cli/output.h"
 #include "cli/run_accounts.h"
 #include "profile/profile.h"
@@ -16,6 +17,7 @@ public:
 
   int run() override {
     const std::vector<std::filesystem::path> sources(sources_.begin(), sources_.end());
+    for (const std::filesystem::path& source : sources) warnOfLostRuns(source);
     const profile::Merged merged = profile::merge(sources, profileFolder);
     for (const std::string& notice : merged.notices) say(notice);
     const summary::Tally& tally = merged.tally;

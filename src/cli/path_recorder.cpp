@@ -78,8 +78,9 @@ public:
     auto& sink = static_cast<PathSink&>(rows);
     sink.trace = sink.memory->read(tables_);
     sink.memory.reset();
+    // The screeners have no opinion of a run that never reached the program.
     if (!options_.oracle.empty() && result.outcome != collect::Outcome::Skipped &&
-        !endedAbruptly(result, sink.trace))
+        !sink.trace.entries.empty() && !endedAbruptly(result, sink.trace))
       askOracle(result, sink.trace);
   }
 

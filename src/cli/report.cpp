@@ -50,6 +50,7 @@ public:
 
 private:
   void addProfile(html::Contents& contents) const {
+    warnOfLostRuns(profileFolder);
     contents.profile = profile::load(profileFolder);
     contents.outline = profile::loadOutline(profileFolder);
     contents.findings = findingsOf(contents.profile, {}, true);

@@ -109,6 +109,7 @@ public:
 
   int run() override {
     const spec::Spec previous = previousSpec(path_);
+    warnOfLostRuns(profileFolder);
     const profile::Profile profile = profile::load(profileFolder);
     if (profile.tally.passedRuns == 0)
       throw Error("'" + profileFolder +

@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 #include "cli/inference.h"
 #include "cli/output.h"
-#include "profile/unsaved.h"
 
 namespace tacit::cli {
 namespace {
@@ -16,8 +15,7 @@ public:
   }
 
   int run() override {
-    if (const auto loss = profile::lossOfKilledWriters(profileFolder, profile::Notes::Keep))
-      warn(*loss);
+    warnOfLostRuns(profileFolder);
     const profile::Profile profile = profile::load(profileFolder);
     report::Findings findings = findingsOf(profile, names_, all_);
     if (const auto lack = whyNoValues(profile)) findings.notes.push_back(*lack);

@@ -66,6 +66,8 @@ Override::Override(std::span<const Run> runs, const Options& options)
 
 void Override::apply(const Run& run, RunResult& result) const {
   if (judge_) return judge_(run, result);
+  // A run that died wrote no report, so any that is there is of another.
+  if (!outcome_ && result.wasKilled()) return;
   const std::optional<Outcome> outcome = outcome_ ? outcome_ : reported(run);
   if (!outcome || *outcome == result.outcome) return;
   result.outcome = *outcome;

@@ -1,5 +1,6 @@
 // tacit-cc and tacit-c++: clang, with the pass and the runtime added.
 #include "base/error.h"
+#include "driver/own_flags.h"
 #include "driver/plan.h"
 #include "wire/pass_options.h"
 
@@ -15,6 +16,17 @@ namespace {
 Toolchain locateToolchain() {
   const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   return {.compiler = TACIT_COMPILER, .parts = prefix / "lib" / "tacit"};
+}
+
+void printOwnFlags() {
+  std::puts(TACIT_PROGRAM " takes all of clang's options, which follow, and these:\n");
+  for (const OwnFlag& flag : kOwnFlags) {
+    const std::string usage =
+        std::string(flag.name) + (flag.value.empty() ? "" : "=") + std::string(flag.value);
+    std::printf("  %-36s%s\n", usage.c_str(), std::string(flag.help).c_str());
+  }
+  std::puts("");
+  std::fflush(stdout);
 }
 
 [[noreturn]] void execute(Plan plan) {
@@ -43,6 +55,7 @@ Toolchain locateToolchain() {
 
 int main(int argc, char** argv) try {
   using namespace tacit::driver;
+  if (argc == 2 && std::string_view(argv[1]) == "--help") printOwnFlags();
   execute(planCompilation(classify({argv + 1, argv + argc}), locateToolchain()));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s: %s\n", TACIT_PROGRAM, error.what());

@@ -11,10 +11,16 @@ namespace {
 /// When each state of each subject was last seen to pass.
 using Sightings = std::map<Subject, std::map<Versions, std::uint64_t>>;
 
+/// Such runs come from the field, where an old release may well be the last to run.
+bool hasOnlyPaths(const Layer& layer) {
+  return layer.tally().rows == 0 && layer.sections.contains(Section::Paths) &&
+         !layer.sections.contains(Section::Order);
+}
+
 Sightings sightingsIn(std::span<const Layer> layers) {
   Sightings sightings;
   for (const Layer& layer : layers) {
-    if (layer.tally().passedRuns == 0) continue;
+    if (layer.tally().passedRuns == 0 || hasOnlyPaths(layer)) continue;
     for (const auto& [subject, versions] : layer.subjects) {
       std::uint64_t& latest = sightings[subject][versions];
       latest = std::max(latest, layer.learnedAt);

@@ -66,8 +66,9 @@ std::optional<std::string> lossOfKilledWriters(const std::filesystem::path& fold
     if (runs && notes == Notes::Remove) ::unlink(entry->path().c_str());
   }
   if (lost == 0) return std::nullopt;
-  return "an earlier 'tacit learn' was killed before it had saved its last " +
-         counted(lost, "finished run") + "; learn from those again";
+  return "an earlier 'tacit learn' into '" + harmless(folder.string()) +
+         "' was killed before it had saved its last " + counted(lost, "finished run") +
+         "; run it again";
 }
 
 } // namespace tacit::profile

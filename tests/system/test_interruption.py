@@ -25,7 +25,10 @@ class Interruption(SystemTest):
         self.call("flock", "--exclusive", "running", "true")
 
     def runs_said_lost(self) -> int:
-        said = re.search(r"killed before .* (\d+) finished run", self.call("tacit", "show").stderr)
+        warning = self.call("tacit", "show").stderr.strip()
+        said = re.search(r"killed before .* (\d+) finished run", warning)
+        if said:
+            self.assertIn(said[0], self.call("tacit", "merge", ".tacit", "--profile", "all").stderr)
         return int(said[1]) if said else 0
 
     def test_killed_at_random_moments(self) -> None:

@@ -105,6 +105,12 @@ TEST_F(Runs, OneCommandMayWriteItsOwnReport) {
   EXPECT_EQ(collect(commandRuns({"cp", failing, report}), {.junit = report}, *this).failed, 1);
 }
 
+TEST_F(Runs, ACrashFailsWithAStaleReportOrNone) {
+  const auto crash = commandRuns({"sh", "-c", "kill -ABRT $$"});
+  EXPECT_EQ(collect(crash, {.junit = folder + "/missing.xml"}, *this).failed, 1);
+  EXPECT_EQ(collect(crash, {.junit = write("stale.xml", "<testcase/>")}, *this).failed, 1);
+}
+
 TEST_F(Runs, CtestPropertiesDecideTheOutcome) {
   runCtest(R"cmake(
     test(place "test $PWD = /usr" WORKING_DIRECTORY /usr)

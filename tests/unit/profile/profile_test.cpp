@@ -205,6 +205,18 @@ TEST_F(Profiles, LetNeitherAFailingBuildNorATraceSupersede) {
   EXPECT_THAT(valuesIn(folder), ElementsAre(1, 3, 4));
 }
 
+TEST_F(Profiles, LoseNoValuesToThePathsOfAnotherRelease) {
+  learn(folder, {.value = 1});
+  std::vector<summary::Recording> field = record({.checksum = "released"});
+  field.front().summaries.clear();
+  field.front().tally.rows = 0;
+  const Part paths{.section = Section::Paths, .build = field.front().build, .bytes = "paths"};
+  Writer(root / "field", Writer::Mode::Add).add(std::move(field), {&paths, 1});
+  EXPECT_THAT(mergeInto(folder, {"field"}).notices, IsEmpty());
+  EXPECT_THAT(valuesIn(folder), ElementsAre(1));
+  EXPECT_EQ(loadParts(folder, Section::Paths).size(), 1);
+}
+
 TEST_F(Profiles, KeepTheNewerBuildWhicheverWayTheyAreMerged) {
   learn(root / "old", {.value = 1});
   learn(root / "new", {.checksum = "second", .value = 2});
