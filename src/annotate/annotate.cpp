@@ -8,12 +8,17 @@
 #include "base/files.h"
 
 #include <filesystem>
+#include <utility>
 
 namespace tacit::annotate {
 namespace {
 
 std::string absolutePath(const std::string& path) {
   return std::filesystem::absolute(path).lexically_normal();
+}
+
+bool isHeader(const std::string& path) {
+  return std::filesystem::path(path).extension().string().starts_with(".h");
 }
 
 std::vector<std::string> flagsFor(const std::string& path, const Compilation& compilation) {
@@ -134,11 +139,22 @@ std::vector<AnnotatedFile> annotated(const spec::Spec& spec, std::span<const std
   }
   // Taking assertions out needs no flags, nor code that compiles.
   if (!spec.entries.empty()) {
+    std::vector<AnnotatedFile> unread;
     std::vector<Outline> outlines;
-    for (const AnnotatedFile& file : files) {
+    for (AnnotatedFile& file : std::exchange(files, {})) {
       const std::string path = absolutePath(file.path);
-      outlines.push_back(
-          readOutline(path, flagsFor(path, compilation), overlay, notation == Notation::Acsl));
+      try {
+        outlines.push_back(
+            readOutline(path, flagsFor(path, compilation), overlay, notation == Notation::Acsl));
+        files.push_back(std::move(file));
+      } catch (const Error& error) {
+        // Many a header needs another before it, and one that only declares loses nothing.
+        if (!isHeader(path) || std::ranges::all_of(paths, isHeader)) throw;
+        file.omissions.push_back(
+            {"any function", "its lines",
+             "a header does not compile alone (" + std::string(error.what()) + ')'});
+        unread.push_back(std::move(file));
+      }
     }
     if (notation == Notation::Acsl) {
       writeAcsl(spec, outlines, files);
@@ -147,6 +163,7 @@ std::vector<AnnotatedFile> annotated(const spec::Spec& spec, std::span<const std
       for (std::size_t i = 0; i < files.size(); ++i)
         FileWriter(spec, outlines[i], program).complete(files[i], overlay);
     }
+    std::ranges::move(unread, std::back_inserter(files));
   }
   for (AnnotatedFile& file : files) file.changed = file.text != originals[absolutePath(file.path)];
   return files;

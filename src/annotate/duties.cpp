@@ -237,7 +237,9 @@ private:
       if (line.origin != spec::Line::Origin::Rejected)
         duties_.homeless.push_back(
             {spec::titleOf(entry.subject), spec::claimText(line),
-             "its function or loop is a lambda, an unclear overload, or not in this build"});
+             outline_.isCxx
+                 ? "these flags leave its code out, or it is a lambda or an unclear overload"
+                 : "these flags leave its code out"});
   }
 
   const spec::Spec& spec_;
