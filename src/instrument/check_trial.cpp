@@ -29,14 +29,16 @@ bool canBeTried(const Function& function) {
          !hasLabelAddresses(function) && function.getInstructionCount() <= kLargestFunctionTried;
 }
 
-/// The optimiser has yet to find out what the module's other functions do.
+/// The optimiser has yet to find out what the module's other functions do. One that writes none
+/// of the program's memory may still call `rand`, and so give another result each time.
 void markReadingCalls(Function& copy, const Function& original, EffectIndex& effects) {
   for (Instruction& each : llvm::instructions(copy)) {
     auto* call = dyn_cast<CallBase>(&each);
     const Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
     if (callee != nullptr && !callee->isDeclaration() &&
         effects.of(each, original).classes().empty())
-      call->setOnlyReadsMemory();
+      call->setMemoryEffects(llvm::MemoryEffects::readOnly() |
+                             llvm::MemoryEffects::inaccessibleMemOnly());
   }
 }
 

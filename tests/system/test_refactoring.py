@@ -80,7 +80,7 @@ class Refactoring(ShopTest):
         for name, edit in LOSSY.items():
             with self.subTest(name):
                 self.build(edited(SHOP, edit))
-                unchecked = self.expect_quiet(least_share=0)["unchecked"]
+                unchecked = self.expect_quiet(least_share=0.9)["unchecked"]
                 self.assertEqual({it["name"] for it in unchecked}, {name})
 
     def test_a_file_is_renamed_and_split(self) -> None:
