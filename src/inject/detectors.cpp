@@ -16,6 +16,8 @@ using model::Op;
 /// Enough to tell hot code from cold, and each takes a call to the runtime for every check.
 constexpr std::size_t kMostMeasuredRuns = 48;
 constexpr double kTypicalLength = 4;
+/// A variable's copy also keeps its loop from being vectorised, which no count of its work shows.
+constexpr double kCopyFactor = 1.25;
 
 Detector detectorOf(const spec::Spec& spec, const spec::Entry& entry, const spec::Line& line) {
   Detector detector{.id = spec::idOf(entry, line),
@@ -136,7 +138,8 @@ void measureSteadyLines(const Baseline& baseline, Result& result) {
       Detector& detector = *found->second;
       detector.leftOut.clear();
       detector.file = function.file;
-      detector.cost += executions[index] * work / whole;
+      const double factor = detector.steadyName == spec::kAllMemory ? 1 : kCopyFactor;
+      detector.cost += factor * executions[index] * work / whole;
       if (executions[index] != 0) detector.pathCoverage = 1;
     }
   }

@@ -17,6 +17,9 @@ constexpr double kPriorFaults = 0.2;
 constexpr double kPriorFaultsOfClaim = 0.02;
 /// To catch a masked fault shows that a value is in use, where another bit might do harm.
 constexpr double kMaskedWorth = 0.25;
+/// Of the overhead that is allowed. A budget is a limit, and a real build may cost more than was
+/// estimated.
+constexpr double kSpentShare = 0.85;
 /// So that one that never ran has a finite worth.
 constexpr double kLeastCost = 1e-6;
 
@@ -43,7 +46,7 @@ public:
     Selection selection{.budget = budget};
     const double shared =
         (kinds_.memory ? result_.shadowCost : 0) + (kinds_.claims ? result_.freesCost : 0);
-    for (double left = budget - 1 - shared; !queue.empty();) {
+    for (double left = ((budget - 1) * kSpentShare) - shared; !queue.empty();) {
       const auto [earlierWorth, index] = queue.top();
       queue.pop();
       if (earlierWorth == 0 || result_.detectors[index].cost > left) continue;

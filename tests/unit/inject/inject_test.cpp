@@ -88,7 +88,7 @@ TEST(Selection, PrefersNewFaultsForTheCost) {
                     detectorCosting(0.15), detectorCosting(0.1)},
       .faults = {faultCaughtBy({0, 1, 2}), faultCaughtBy({0, 1, 2}), faultCaughtBy({0, 1}),
                  faultCaughtBy({3}), faultCaughtBy({}), faultCaughtBy({4}, Outcome::Masked)}};
-  const Selection selection = select(result, 1.3);
+  const Selection selection = select(result, 1.35);
   EXPECT_THAT(selection.detectors, ElementsAre(1, 3));
   EXPECT_EQ(selection.kept.hits, 4);
   EXPECT_EQ(selection.kept.trials, 4);
@@ -101,7 +101,7 @@ TEST(Selection, PaysForTheShadowOnceAndShunsFalseAlarms) {
                 .faults = {faultCaughtBy({0, 3}), faultCaughtBy({1, 3}), faultCaughtBy({2, 3})},
                 .shadowCost = 0.25};
   result.detectors[3].falseAlarms = 1;
-  EXPECT_THAT(select(result, 1.3).detectors, UnorderedElementsAre(0, 1));
+  EXPECT_THAT(select(result, 1.35).detectors, UnorderedElementsAre(0, 1));
   EXPECT_THAT(select(result, 1.2).detectors, ElementsAre(2));
 }
 
@@ -109,8 +109,8 @@ TEST(Selection, LeavesOutClaimsThatAreNotWorthWatchingForFrees) {
   const Result result{.detectors = {detectorCosting(0.01), detectorCosting(0.25, "i")},
                       .faults = {faultCaughtBy({0}), faultCaughtBy({1}), faultCaughtBy({1})},
                       .freesCost = 0.1};
-  EXPECT_THAT(select(result, 1.3).detectors, ElementsAre(1));
-  EXPECT_DOUBLE_EQ(select(result, 1.4).overhead, 1.36);
+  EXPECT_THAT(select(result, 1.35).detectors, ElementsAre(1));
+  EXPECT_DOUBLE_EQ(select(result, 1.45).overhead, 1.36);
 }
 
 TEST(Selection, NeverExceedsItsBudget) {
@@ -123,7 +123,7 @@ TEST(Selection, NeverExceedsItsBudget) {
           detectorCosting(static_cast<double>(random() % 20) / 100, index % 3 == 0 ? "*" : ""));
       result.faults.push_back(faultCaughtBy({static_cast<std::uint32_t>(random() % 12)}));
     }
-    EXPECT_LE(select(result, 1.3).overhead, 1.3 + 1e-9);
+    EXPECT_LE(select(result, 1.3).overhead, 1.26);
     EXPECT_EQ(select(result, 10).kept.hits, 12);
   }
 }
