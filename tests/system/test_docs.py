@@ -83,7 +83,7 @@ class Sessions(SystemTest):
 
 
 for path in PAGES:
-    if any(session_of(path)) and path.stem != "injecting":
+    if any(session_of(path)):
         name = f"test_{path.stem.lower().replace('-', '_')}"
         setattr(Sessions, name, lambda self, page=path: self.replay(page))
 
