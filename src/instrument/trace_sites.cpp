@@ -1,5 +1,7 @@
 #include "instrument/trace_sites.h"
 
+#include "instrument/trace_mentions.h"
+
 namespace tacit::instrument {
 namespace {
 
@@ -56,6 +58,7 @@ public:
       const unsigned line = ownLine(instruction);
       if (line == 0) continue;
       noteWork(instruction, work_[line]);
+      noteMentions(instruction, module_, work_[line].mentions);
       for (PlannedSite& planned : valueSitesOf(instruction, module_)) {
         planned.site.line = line;
         planned.site.column = instruction.getDebugLoc().getCol();
@@ -77,7 +80,7 @@ public:
                         .line = source_.getLine()};
     for (auto& [line, work] : work_) {
       work.line = line;
-      result_.function.lines.push_back(work);
+      result_.function.lines.push_back(std::move(work));
     }
     return std::move(result_);
   }

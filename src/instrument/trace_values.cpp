@@ -1,8 +1,6 @@
-// The values that are screened, and what they are called.
+// The values that are screened.
+#include "instrument/trace_mentions.h"
 #include "instrument/trace_sites.h"
-
-#include <llvm/Demangle/Demangle.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace tacit::instrument {
 namespace {
@@ -14,75 +12,31 @@ std::optional<model::Site::Scalar> screenedScalarOf(const llvm::Type* type) {
   return std::nullopt;
 }
 
-std::string fieldNameAt(const llvm::GEPOperator& step, ModuleFacts& module) {
-  llvm::APInt offset(64, 0);
-  if (!step.getSourceElementType()->isStructTy() || step.getNumIndices() != 2 ||
-      !step.accumulateConstantOffset(module.layout, offset))
-    return "";
-  if (const DICompositeType* record = asRecord(module.types.describe(step.getSourceElementType())))
-    for (const DIDerivedType* part : partsOf(*record))
-      if (!isBase(*part) && offset == storageOffsetOf(*part)) return part->getName().str();
-  return "";
-}
-
-/// `n`, `count` for `r->count`, `items[]` for `r->items[i]` and for `*r->items`. May be empty.
-std::string placeName(Value* address, ModuleFacts& module) {
-  const auto element = [](const std::string& name) { return name.empty() ? name : name + "[]"; };
-  if (isa<AllocaInst>(address)) {
-    const auto records = llvm::findDVRDeclares(address);
-    return records.empty() ? "" : records.front()->getVariable()->getName().str();
-  }
-  if (const auto* global = dyn_cast<llvm::GlobalVariable>(address))
-    return declarationOf(*global) != nullptr ? globalName(*global) : "";
-  if (auto* load = dyn_cast<LoadInst>(address))
-    return element(placeName(load->getPointerOperand(), module));
-  auto* step = dyn_cast<llvm::GEPOperator>(address);
-  if (step == nullptr) return "";
-  if (std::string field = fieldNameAt(*step, module); !field.empty()) return field;
-  const std::string whole = placeName(step->getPointerOperand(), module);
-  return whole.ends_with("[]") ? whole : element(whole);
-}
-
-std::string calleeName(const CallBase& call, ModuleFacts& module) {
-  const Function* callee = calleeOf(call);
-  if (callee == nullptr) return "";
-  if (callee->getSubprogram() != nullptr) return module.names.nameOf(*callee->getSubprogram());
-  if (callee->isIntrinsic()) return callee->getName().split('.').second.split('.').first.str();
-  const std::string declaration = llvm::demangle(callee->getName());
-  return declaration.substr(0, declaration.find('('));
-}
-
-const char* operatorOf(const llvm::ICmpInst& test) {
-  switch (test.getUnsignedPredicate()) {
-  case llvm::CmpInst::ICMP_EQ: return "==";
-  case llvm::CmpInst::ICMP_NE: return "!=";
-  case llvm::CmpInst::ICMP_ULT: return "<";
-  case llvm::CmpInst::ICMP_ULE: return "<=";
-  case llvm::CmpInst::ICMP_UGT: return ">";
-  default: return ">=";
+/// Null for a test of reals that no operator of C makes, such as `isunordered`.
+const char* operatorOf(const llvm::CmpInst& test) {
+  using Test = llvm::CmpInst;
+  switch (test.isSigned() ? Test::getUnsignedPredicate(test.getPredicate()) : test.getPredicate()) {
+  case Test::ICMP_EQ:
+  case Test::FCMP_OEQ: return "==";
+  case Test::ICMP_NE:
+  case Test::FCMP_UNE: return "!=";
+  case Test::ICMP_ULT:
+  case Test::FCMP_OLT: return "<";
+  case Test::ICMP_ULE:
+  case Test::FCMP_OLE: return "<=";
+  case Test::ICMP_UGT:
+  case Test::FCMP_OGT: return ">";
+  case Test::ICMP_UGE:
+  case Test::FCMP_OGE: return ">=";
+  default: return nullptr;
   }
 }
 
 /// The distance between two objects changes from run to run, and a branch tells their equality.
-bool hasSteadyDifference(const llvm::ICmpInst& test) {
+bool hasSteadyDifference(const llvm::CmpInst& test) {
   const auto scalar = screenedScalarOf(test.getOperand(0)->getType());
-  return scalar == model::Site::Scalar::Integer ||
-         (scalar == model::Site::Scalar::Pointer && !test.isEquality());
-}
-
-/// Reading such a variable tells nothing that storing to it has not.
-bool isPlainLocal(const Value* address) {
-  const auto* local = dyn_cast<AllocaInst>(address);
-  return local != nullptr && llvm::isAllocaPromotable(local);
-}
-
-/// Whether it is where a function with several `return`s keeps its result.
-bool isReturnSlot(Value* address) {
-  return isPlainLocal(address) && llvm::findDVRDeclares(address).empty() &&
-         llvm::any_of(address->users(), [](const llvm::User* user) {
-           return isa<LoadInst>(user) && user->hasOneUse() &&
-                  isa<llvm::ReturnInst>(user->user_back());
-         });
+  return scalar && operatorOf(test) != nullptr &&
+         (scalar != model::Site::Scalar::Pointer || !test.isEquality());
 }
 
 /// IR has no signed types. A narrow integer is taken to be signed if the program extends its sign.
@@ -115,15 +69,17 @@ Value* bitsOfReal(ProbeBuilder& builder, Value* value) {
   return builder.CreateBitCast(value, builder.getInt64Ty());
 }
 
-/// A value that goes through the return slot is screened where it is stored.
-bool returnsDirectly(llvm::ReturnInst& exit) {
-  auto* read = dyn_cast_or_null<LoadInst>(exit.getReturnValue());
-  return exit.getReturnValue() != nullptr &&
-         (read == nullptr || !isReturnSlot(read->getPointerOperand()));
-}
-
-bool isCallInSource(const CallBase& call) {
-  return !call.isInlineAsm() && (!isa<llvm::IntrinsicInst>(call) || isa<llvm::MemIntrinsic>(call));
+/// How many doubles lie between the sides. A subtraction of reals could raise an exception.
+Value* gapOf(ProbeBuilder& builder, const llvm::FCmpInst& test) {
+  const auto orderOf = [&](Value* side) {
+    Value* bits = bitsOfReal(builder, side);
+    Value* magnitude = builder.CreateAnd(bits, INT64_MAX);
+    Value* isNegative = builder.CreateIsNeg(bits);
+    return builder.CreateSelect(isNegative, builder.CreateNeg(magnitude), magnitude);
+  };
+  Value* left = orderOf(test.getOperand(0));
+  return builder.CreateBinaryIntrinsic(llvm::Intrinsic::ssub_sat, left,
+                                       orderOf(test.getOperand(1)));
 }
 
 } // namespace
@@ -131,7 +87,7 @@ bool isCallInSource(const CallBase& call) {
 llvm::SmallVector<PlannedSite, 4> valueSitesOf(Instruction& instruction, ModuleFacts& module) {
   using Kind = model::Site::Kind;
   llvm::SmallVector<PlannedSite, 4> sites;
-  // A constant can tell no run from another.
+  // A constant can violate no screener. The line's mentions have it.
   const auto add = [&](Kind kind, Value* value, const auto& name, std::uint32_t index = 0) {
     const auto scalar = screenedScalarOf(value->getType());
     if (!scalar || isa<llvm::Constant, AllocaInst, llvm::GetElementPtrInst>(value)) return;
@@ -151,9 +107,13 @@ llvm::SmallVector<PlannedSite, 4> valueSitesOf(Instruction& instruction, ModuleF
           [&] { return placeName(store->getPointerOperand(), module); });
   } else if (auto* exit = dyn_cast<llvm::ReturnInst>(&instruction)) {
     if (returnsDirectly(*exit)) add(Kind::Return, exit->getReturnValue(), nameless);
-  } else if (auto* test = dyn_cast<llvm::ICmpInst>(&instruction)) {
+  } else if (auto* test = dyn_cast<llvm::CmpInst>(&instruction)) {
+    const auto scalar =
+        test->isFPPredicate() ? model::Site::Scalar::Real : model::Site::Scalar::Integer;
     if (hasSteadyDifference(*test))
-      sites.push_back({.site = {.kind = Kind::Comparison, .name = operatorOf(*test)}, .at = test});
+      sites.push_back(
+          {.site = {.kind = Kind::Comparison, .scalar = scalar, .name = operatorOf(*test)},
+           .at = test});
   } else if (auto* call = dyn_cast<CallBase>(&instruction)) {
     if (!isCallInSource(*call)) return sites;
     const auto callee = [&] { return calleeName(*call, module); };
@@ -166,7 +126,11 @@ llvm::SmallVector<PlannedSite, 4> valueSitesOf(Instruction& instruction, ModuleF
 
 Value* wordOfSite(ProbeBuilder& builder, const PlannedSite& planned) {
   Value* value = planned.operand;
-  if (value == nullptr) return differenceOf(builder, *llvm::cast<llvm::ICmpInst>(planned.at));
+  if (value == nullptr) {
+    const auto* ofReals = dyn_cast<llvm::FCmpInst>(planned.at);
+    return ofReals != nullptr ? gapOf(builder, *ofReals)
+                              : differenceOf(builder, *llvm::cast<llvm::ICmpInst>(planned.at));
+  }
   if (planned.site.scalar == model::Site::Scalar::Real) return bitsOfReal(builder, value);
   if (planned.site.scalar == model::Site::Scalar::Pointer)
     return builder.CreateZExt(builder.CreateIsNotNull(value), builder.getInt64Ty());

@@ -36,7 +36,7 @@ wire::SiteUse useOf(const model::Site& site) {
   if (site.kind == model::Site::Kind::Branch) return wire::SiteUse::Fork;
   if (site.isStep()) return wire::SiteUse::Step;
   if (!site.hasValue()) return wire::SiteUse::Mark;
-  return site.scalar == model::Site::Scalar::Real ? wire::SiteUse::Real : wire::SiteUse::Value;
+  return site.holdsReals() ? wire::SiteUse::Real : wire::SiteUse::Value;
 }
 
 Instruction* startOf(BasicBlock& block) {

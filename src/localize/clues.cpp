@@ -58,8 +58,8 @@ struct LineView {
   /// How many lines have a higher gain, or half of them the same.
   double rank;
   double ownRank;
-  double functionGain;
 
+  const Runs& totals() const { return all.scene.spectrum.totals(); }
   double share(double someGain) const {
     return all.symptoms.best() > 0 ? std::max(0.0, someGain) / all.symptoms.best() : 0;
   }
@@ -75,78 +75,64 @@ struct Clue {
   double (*read)(const LineView&);
 };
 
-/// See `signOfSymptom` and `nearnessToTheEnd`.
-constexpr double kSharpTolerance = 0.03;
-constexpr double kBroadTolerance = 0.15;
+/// See `nearnessToTheEnd`.
 constexpr double kQuickDecay = 0.6;
 constexpr double kSlowDecay = 0.96;
 
 /// Small chances matter too.
 double damped(double chance) { return std::sqrt(chance); }
 
-template <Onset Findings::* Kind, double Nearness::* Role>
+template <Onset Findings::* Kind, ByLine Onset::* Role>
 double nearness(const LineView& it) {
-  return damped((it.all.*Kind).lines[it.id].*Role);
+  return damped(((it.all.*Kind).*Role)[it.id]);
 }
 
 constexpr auto kClues = std::to_array<Clue>({
     {"ochiai",
-     [](const LineView& it) {
-       return suspiciousness(Formula::Ochiai, it.line.ran, it.all.scene.spectrum.totals());
-     }},
+     [](const LineView& it) { return suspiciousness(Formula::Ochiai, it.line.ran, it.totals()); }},
     {"in every failure",
-     [](const LineView& it) {
-       return it.line.ran.failed == it.all.scene.spectrum.totals().failed ? 1.0 : 0.0;
-     }},
+     [](const LineView& it) { return it.line.ran.failed == it.totals().failed ? 1.0 : 0.0; }},
     {"share of failures",
      [](const LineView& it) {
-       return static_cast<double>(it.line.ran.failed) / it.all.scene.spectrum.totals().failed;
+       return static_cast<double>(it.line.ran.failed) / it.totals().failed;
      }},
-    {"gain", [](const LineView& it) { return it.share(it.gain); }},
     {"shortfall", [](const LineView& it) { return it.shortfall(it.gain); }},
     {"rank", [](const LineView& it) { return -std::log1p(it.rank); }},
-    {"own gain", [](const LineView& it) { return it.share(it.ownGain); }},
     {"own shortfall", [](const LineView& it) { return it.shortfall(it.ownGain); }},
     {"own rank", [](const LineView& it) { return -std::log1p(it.ownRank); }},
-    {"function", [](const LineView& it) { return it.share(it.functionGain); }},
-    {"branch", [](const LineView& it) { return it.beyond(it.symptoms.branch); }},
-    {"value", [](const LineView& it) { return it.beyond(it.symptoms.value); }},
     {"boundary", [](const LineView& it) { return it.beyond(it.symptoms.boundary); }},
     {"path from", [](const LineView& it) { return it.beyond(it.symptoms.pathFrom); }},
-    {"path to", [](const LineView& it) { return it.beyond(it.symptoms.pathTo); }},
-    {"path through", [](const LineView& it) { return it.beyond(it.symptoms.pathThrough); }},
     {"screeners", [](const LineView& it) { return it.all.screeners[it.id]; }},
-    {"sharp at", nearness<&Findings::sharp, &Nearness::at>},
-    {"sharp before", nearness<&Findings::sharp, &Nearness::before>},
-    {"sharp above", nearness<&Findings::sharp, &Nearness::above>},
-    {"sharp below", nearness<&Findings::sharp, &Nearness::below>},
-    {"sharp feeds", nearness<&Findings::sharp, &Nearness::feeds>},
-    {"sharp earlier", nearness<&Findings::sharp, &Nearness::earlier>},
-    {"broad at", nearness<&Findings::broad, &Nearness::at>},
-    {"broad before", nearness<&Findings::broad, &Nearness::before>},
-    {"broad above", nearness<&Findings::broad, &Nearness::above>},
-    {"broad below", nearness<&Findings::broad, &Nearness::below>},
-    {"broad feeds", nearness<&Findings::broad, &Nearness::feeds>},
-    {"broad earlier", nearness<&Findings::broad, &Nearness::earlier>},
-    {"novel at", nearness<&Findings::novel, &Nearness::at>},
-    {"novel before", nearness<&Findings::novel, &Nearness::before>},
-    {"novel above", nearness<&Findings::novel, &Nearness::above>},
-    {"novel below", nearness<&Findings::novel, &Nearness::below>},
-    {"novel feeds", nearness<&Findings::novel, &Nearness::feeds>},
-    {"novel earlier", nearness<&Findings::novel, &Nearness::earlier>},
+    {"feeds the best", nearness<&Findings::sharp, &Onset::feeds>},
+    {"at a rise", nearness<&Findings::rising, &Onset::at>},
+    {"before a rise", nearness<&Findings::rising, &Onset::before>},
+    {"recent at a rise", nearness<&Findings::rising, &Onset::recent>},
+    {"below a rise", nearness<&Findings::rising, &Onset::below>},
+    {"not above a rise",
+     [](const LineView& it) { return -nearness<&Findings::rising, &Onset::above>(it); }},
+    {"guards a rise", nearness<&Findings::rising, &Onset::guards>},
+    {"slice of a rise", nearness<&Findings::rising, &Onset::slice>},
+    {"not above a novelty",
+     [](const LineView& it) { return -nearness<&Findings::novel, &Onset::above>(it); }},
+    {"little new before", [](const LineView& it) { return -it.all.surprise.before[it.id]; }},
+    {"much new after", [](const LineView& it) { return it.all.surprise.after[it.id]; }},
+    {"little remains", [](const LineView& it) { return -it.all.surprise.remaining[it.id]; }},
     {"at the end", [](const LineView& it) { return it.all.atTheEnd[it.id]; }},
     {"near the end", [](const LineView& it) { return it.all.nearTheEnd[it.id]; }},
+    {"cuts off", [](const LineView& it) { return it.line.cutsOff; }},
+    {"work",
+     [](const LineView& it) {
+       const model::LineWork& work = it.line.work;
+       return std::log1p(work.arithmetic + work.conditions + work.constants);
+     }},
     {"broken in function",
-     [](const LineView&
-            it) { return it.all.breaches ? damped(it.all.breaches->inFunction[it.id]) : 0; }},
+     [](const LineView& it) {
+       return it.all.breaches ? damped(it.all.breaches->inFunction[it.id]) : 0;
+     }},
     {"broken by name",
-     [](const LineView&
-            it) { return it.all.breaches ? damped(it.all.breaches->named[it.id]) : 0; }},
-    {"arithmetic", [](const LineView& it) { return std::log1p(it.line.work.arithmetic); }},
-    {"conditions", [](const LineView& it) { return std::log1p(it.line.work.conditions); }},
-    {"constants", [](const LineView& it) { return std::log1p(it.line.work.constants); }},
-    {"stores", [](const LineView& it) { return std::log1p(it.line.work.stores); }},
-    {"calls", [](const LineView& it) { return std::log1p(it.line.work.calls); }},
+     [](const LineView& it) {
+       return it.all.breaches ? damped(it.all.breaches->named[it.id]) : 0;
+     }},
 });
 
 /// By line, among those that a failing run reached.
@@ -168,15 +154,14 @@ std::vector<double> ranksOf(const std::vector<double>& gains, const std::vector<
 } // namespace
 
 Findings::Findings(const Scene& scene, std::vector<double> screenerScores)
-    : scene(scene), symptoms(scene), lines(symptomsByLine(scene, symptoms)),
-      sharp(findOnset(
-          scene,
-          [&](const Event& event) { return signOfSymptom(symptoms, event, kSharpTolerance); })),
-      broad(findOnset(
-          scene,
-          [&](const Event& event) { return signOfSymptom(symptoms, event, kBroadTolerance); })),
-      novel(findOnset(scene, [&](const Event& event) { return signOfNovelty(scene, event); })),
-      atTheEnd(nearnessToTheEnd(scene, kQuickDecay)),
+    : scene(scene), symptoms(scene), flow(scene), lines(symptomsByLine(scene, symptoms)),
+      sharp(findOnset(scene, flow,
+                      [&](const Story& story) { return firstSymptoms(symptoms, story); })),
+      novel(
+          findOnset(scene, flow, [&](const Story& story) { return firstNovelties(scene, story); })),
+      rising(findOnset(scene, flow,
+                       [&](const Story& story) { return risingSymptoms(symptoms, story); })),
+      surprise(measureSurprise(scene)), atTheEnd(nearnessToTheEnd(scene, kQuickDecay)),
       nearTheEnd(nearnessToTheEnd(scene, kSlowDecay)), screeners(std::move(screenerScores)) {}
 
 std::vector<std::string> clueNames() {
@@ -187,27 +172,22 @@ std::vector<std::string> clueNames() {
 }
 
 std::vector<std::vector<double>> cluesOf(const Findings& findings) {
-  const Spectrum& spectrum = findings.scene.spectrum;
-  const std::vector<Line>& lines = spectrum.lines();
+  const std::vector<Line>& lines = findings.scene.spectrum.lines();
   std::vector<double> gains;
   std::vector<double> ownGains;
-  std::map<std::uint32_t, double> functionGains;
   for (LineId id = 0; id < lines.size(); ++id) {
     const LineSymptoms& own = findings.lines[id];
-    gains.push_back(gainOf(lines[id].ran, spectrum.totals()));
+    gains.push_back(findings.symptoms.ofLine(id));
     ownGains.push_back(std::max(
         {gains.back(), own.branch.gain, own.value.gain, own.boundary.gain, own.pathTo.gain}));
-    functionGains[lines[id].function] =
-        std::max(functionGains[lines[id].function], ownGains.back());
   }
   const std::vector<double> ranks = ranksOf(gains, lines);
   const std::vector<double> ownRanks = ranksOf(ownGains, lines);
   std::vector<std::vector<double>> clues(lines.size());
   for (LineId id = 0; id < lines.size(); ++id) {
     if (lines[id].ran.failed == 0) continue;
-    const LineView view{findings,           id,           lines[id],
-                        findings.lines[id], gains[id],    ownGains[id],
-                        ranks[id],          ownRanks[id], functionGains[lines[id].function]};
+    const LineView view{findings,  id,           lines[id], findings.lines[id],
+                        gains[id], ownGains[id], ranks[id], ownRanks[id]};
     for (const Clue& clue : kClues) clues[id].push_back(clue.read(view));
   }
   return clues;

@@ -3,6 +3,7 @@
 
 #include "localize/contracts.h"
 #include "localize/onset.h"
+#include "localize/surprise.h"
 
 namespace tacit::localize {
 
@@ -26,11 +27,13 @@ struct Findings {
 
   const Scene& scene;
   Symptoms symptoms;
+  Flow flow;
   std::vector<LineSymptoms> lines;
-  /// Of the best symptoms, of all good ones, and of what no passing run did.
+  /// Of the best symptoms, of what no passing run did, and of ever better symptoms.
   Onset sharp;
-  Onset broad;
   Onset novel;
+  Onset rising;
+  Surprise surprise;
   std::vector<double> atTheEnd;
   std::vector<double> nearTheEnd;
   std::vector<double> screeners;

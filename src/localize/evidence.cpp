@@ -10,7 +10,8 @@
 namespace tacit::localize {
 namespace {
 
-constexpr std::uint64_t kEvidenceVersion = 1;
+/// In version 1 lines have no mentions, and reals have the classes of integers.
+constexpr std::uint64_t kEvidenceVersion = 2;
 
 void put(ByteWriter& out, const Runs& runs) {
   out.number(runs.passed);
@@ -67,14 +68,19 @@ public:
       : into_(into), in_(bytes), firstRun_(into.runs.size()) {}
 
   void read() {
-    if (in_.number() != kEvidenceVersion) throw Error("its paths are from a newer Tacit");
-    sites_ = into_.addSites(model::decodeSiteTable(in_));
+    const std::uint64_t version = in_.number();
+    if (version == 0 || version > kEvidenceVersion) throw Error("its paths are from a newer Tacit");
+    sites_ = into_.addSites(model::decodeSiteTable(in_, /*hasMentions=*/version > 1));
     for (std::size_t left = in_.count(); left > 0; --left) {
       const NodeId parent = pick(nodes_, in_.number());
       nodes_.push_back(into_.tree.extend(parent, site()));
       into_.tree.add(nodes_.back(), runs());
     }
-    for (const SiteId id : sites_) into_.values[id].merge(values());
+    for (const SiteId id : sites_) {
+      SiteValues added = values();
+      if (version == 1 && into_.values[id].holdsReals) added.classes.clear();
+      into_.values[id].merge(added);
+    }
     for (std::size_t left = in_.count(); left > 0; --left) into_.runs.push_back(run());
     for (std::size_t left = in_.count(); left > 0; --left) into_.stories.push_back(story());
     for (std::size_t left = in_.count(); left > 0; --left) readBody(into_.bodies[in_.number()]);
@@ -158,6 +164,7 @@ private:
 std::vector<SiteId> Evidence::addSites(const model::SiteTable& table) {
   std::vector<SiteId> ids = program.add(table);
   values.resize(program.size());
+  for (const SiteId id : ids) values[id].holdsReals = program.site(id).holdsReals();
   return ids;
 }
 

@@ -10,6 +10,8 @@ namespace {
 
 /// Of the failing runs, the share in which something must hold to be worth telling.
 constexpr double kWorthTelling = 0.15;
+/// Of a function's work.
+constexpr double kWorthTellingIfDead = 0.5;
 
 std::string placeOf(const Location& location, const Location& from) {
   return location.file == from.file
@@ -29,9 +31,13 @@ std::string describePath(const Scene& scene, NodeId path, const Location& from) 
 
 std::string describeValueSymptom(const Scene& scene, const Symptom& symptom) {
   const model::Site& site = scene.program.site(symptom.site);
-  if (site.kind == model::Site::Kind::Comparison && symptom.least == 0 && symptom.most == 0)
-    return "the two sides of " + site.name + " are equal";
-  return describeValue(site) + " is " + rangeText(site, symptom.least, symptom.most);
+  const std::string_view line = scene.sourceOf(symptom.site);
+  if (site.kind == model::Site::Kind::Comparison && symptom.least == 0 && symptom.most == 0) {
+    const std::optional<Sides> sides = sidesAt(line, site.column, site.name);
+    return sides ? fmt::format("`{}` equals `{}`", sides->left, sides->right)
+                 : "the two sides of " + site.name + " are equal";
+  }
+  return describeValue(site, line) + " is " + rangeText(site, symptom.least, symptom.most);
 }
 
 /// The first value at the line that a trusted screener rejects.
@@ -48,7 +54,8 @@ std::optional<std::string> describeViolation(const Scene& scene, LineId line) {
               ? "only " + rangeText(site, lowestOf(values.trained), highestOf(values.trained))
               : "never that";
       return fmt::format("{} is {} in a failing run, and {} in the passing ones",
-                         describeValue(site), valueText(site, event.value), passing);
+                         describeValue(site, scene.sourceOf(event.site)),
+                         valueText(site, event.value), passing);
     }
   }
   return std::nullopt;
@@ -64,7 +71,7 @@ std::vector<std::string> explain(const Findings& findings, LineId line) {
   const LineSymptoms& own = findings.lines[line];
   std::vector<std::string> reasons = {"runs in " + runsText(ran, all)};
 
-  const double bar = gainOf(ran, all) + (kWorthTelling * findings.symptoms.best());
+  const double bar = findings.symptoms.ofLine(line) + (kWorthTelling * findings.symptoms.best());
   Symptom path = own.branch;
   for (const Symptom& longer : {own.pathTo, own.pathFrom, own.pathThrough}) path.raiseTo(longer);
   if (path.gain > bar)
@@ -76,13 +83,18 @@ std::vector<std::string> explain(const Findings& findings, LineId line) {
   if (findings.screeners[line] > kWorthTelling)
     if (auto violation = describeViolation(scene, line)) reasons.push_back(std::move(*violation));
 
-  const Nearness& onset = findings.sharp.lines[line];
+  const Onset& onset = findings.sharp;
   const SiteId next = findings.sharp.precedes[line];
-  if (onset.at > kWorthTelling)
+  if (onset.at[line] > kWorthTelling)
     reasons.emplace_back("the failing runs first stand out here");
-  else if (onset.before > kWorthTelling)
+  else if (onset.before[line] > kWorthTelling)
     reasons.push_back("runs just before the failing runs first stand out, at " +
                       placeOf(scene.locateSite(next), here));
+  else if (onset.feeds[line] > kWorthTelling)
+    reasons.emplace_back("gives a value to a line at which the failing runs first stand out");
+  if (scene.spectrum.lines()[line].cutsOff > kWorthTellingIfDead)
+    reasons.emplace_back(
+        "a condition here goes the same way in every run, so most of its function never runs");
   if (findings.atTheEnd[line] > kWorthTelling)
     reasons.emplace_back("is among the last steps before a crash, hang or abort");
   if (findings.breaches && findings.breaches->blamedFor[line] != model::kNone) {

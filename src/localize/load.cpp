@@ -49,7 +49,10 @@ std::vector<profile::Layer> layersOfOneVersion(std::vector<profile::Layer> layer
   std::optional<std::string> changed;
   std::optional<std::string> recompiled;
   for (profile::Layer& layer : layers) {
-    if (!layer.sections.contains(profile::Section::Paths)) continue;
+    if (!layer.sections.contains(profile::Section::Paths)) {
+      kept.push_back(std::move(layer));
+      continue;
+    }
     if (const auto file = firstConflict(sources, versionsIn(layer, true))) {
       changed = file;
       dropped.push_back(std::move(layer));
@@ -68,6 +71,19 @@ std::vector<profile::Layer> layersOfOneVersion(std::vector<profile::Layer> layer
                                 "way, so a difference may come from that",
                                 *recompiled));
   return kept;
+}
+
+/// `all` are those of the builds that are ranked.
+void noteRunsWithoutPaths(const summary::Tally& all, Loaded& loaded) {
+  const Runs kept = loaded.evidence.totals();
+  const auto note = [&](std::uint64_t count, std::string_view what) {
+    loaded.notes.push_back(fmt::format("left out {} without paths: learned without '--record all', "
+                                       "or of no code built by tacit-cc",
+                                       counted(count, what)));
+  };
+  if (all.failedRuns > kept.failed) note(all.failedRuns - kept.failed, "failing run");
+  // Passing runs are often learned for their contracts alone.
+  if (kept.passed == 0 && all.passedRuns > 0) note(all.passedRuns, "passing run");
 }
 
 /// By the runs' names, so that the choice does not depend on how the profile was put together.
@@ -104,6 +120,7 @@ Loaded loadEvidence(const std::filesystem::path& folder) {
       profile::throwDamaged(part.source, error.what());
     }
   }
+  noteRunsWithoutPaths(profile::tallyOf(layers), loaded);
   chooseStories(loaded.evidence);
   return loaded;
 }

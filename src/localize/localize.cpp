@@ -30,6 +30,12 @@ void expectBothOutcomes(const Loaded& loaded, const Options& options) {
         fmt::format("there is no failing run among the {} with paths{}; add one with 'tacit learn "
                     "--record all', and if it exits 0 say so with '--outcome fail' or '--ask'",
                     withCommas(runs.total()), aside));
+  if (runs.passed == 0 && runs.failed == 1)
+    throw Error(fmt::format(
+        "there is no passing run among the 1 with paths{}; add some of the same "
+        "build with 'tacit learn --record all', and if that run was a whole suite, make "
+        "each test a run of its own with --each or --ctest",
+        aside));
   if (runs.passed == 0)
     throw Error(
         fmt::format("there is no passing run among the {} with paths{}; add some of the same build "
@@ -239,6 +245,12 @@ private:
                              [](const Suspect& line) { return line.ran.passed > 0; }))
       notes.emplace_back("no passing run reached any line that a failing one did; the runs may be "
                          "of different builds or programs");
+    if (const std::set<std::string>& guessed = scene_.spectrum.tests().guessed; !guessed.empty())
+      notes.push_back(fmt::format(
+          "left out {}{} as test code, going by name; --include overrules that", *guessed.begin(),
+          guessed.size() == 1 ? "" : " and " + counted(guessed.size() - 1, "other function")));
+    for (const std::string& glob : scene_.spectrum.tests().idleGlobs)
+      notes.push_back("no function or file matches '" + harmless(glob) + "'");
     if (evidence.stories.size() < result_.runs.failed)
       notes.push_back(fmt::format("the order of events and the screeners are from {} of the {} "
                                   "failing runs; the counts are from all",

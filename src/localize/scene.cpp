@@ -18,11 +18,14 @@ Location Scene::locateSite(SiteId site) const {
   return locate(program.functionOf(site), program.site(site).line);
 }
 
+std::string_view Scene::sourceOf(SiteId site) const {
+  return sources.line(program.fileOf(program.functionOf(site)), program.site(site).line);
+}
+
 Step Scene::stepAt(SiteId site) const {
   const model::Site& step = program.site(site);
   if (step.kind != model::Site::Kind::Branch) return {locateSite(site), step.name, true};
-  const ConditionText condition =
-      conditionAt(sources.line(program.fileOf(program.functionOf(site)), step.line), step.column);
+  const ConditionText condition = conditionAt(sourceOf(site), step.column);
   return {locateSite(site), condition.text, (step.index == 1) != condition.isNegated};
 }
 

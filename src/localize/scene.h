@@ -15,6 +15,8 @@ struct Scene {
   Location locateLine(LineId line) const;
   Location locateSite(SiteId site) const;
   Step stepAt(SiteId site) const;
+  /// Empty if the file is gone or has changed.
+  std::string_view sourceOf(SiteId site) const;
   /// Whether any of its steps is in code that is left out.
   bool touchesTests(NodeId path) const;
 

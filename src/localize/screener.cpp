@@ -22,6 +22,16 @@ bool isExactClass(unsigned valueClass) {
   return valueClass >= wire::kFirstExactClass && valueClass <= wire::kLastExactClass;
 }
 
+std::pair<std::int64_t, std::int64_t> boundsOfRealClass(unsigned valueClass) {
+  const std::int64_t away = std::abs(std::int64_t{valueClass} - wire::kClassOfRealZero);
+  if (away == 0) return {0, 0};
+  const std::int64_t power = std::int64_t{1} << wire::kFractionBits;
+  const std::int64_t least = away == 1 ? 1 : (wire::kLeastExponent + away - 1) * power;
+  const std::int64_t most =
+      away >= wire::kClassOfRealZero ? INT64_MAX : ((wire::kLeastExponent + away) * power) - 1;
+  return valueClass < wire::kClassOfRealZero ? std::pair(-most, -least) : std::pair(least, most);
+}
+
 } // namespace
 
 Screeners parseScreeners(std::string_view list) {
@@ -54,7 +64,8 @@ void widen(wire::Screen& screen, const wire::Screen& other) {
   }
 }
 
-std::pair<std::int64_t, std::int64_t> boundsOfClass(unsigned valueClass) {
+std::pair<std::int64_t, std::int64_t> SiteValues::boundsOf(unsigned valueClass) const {
+  if (holdsReals) return boundsOfRealClass(valueClass);
   if (isExactClass(valueClass)) {
     const std::int64_t value = wire::kLeastExact + (valueClass - wire::kFirstExactClass);
     return {value, value};
@@ -72,8 +83,8 @@ void SiteValues::addRun(const wire::Screen& screen, bool failed) {
   for (unsigned word = 0; word < screen.classes.size(); ++word)
     for (wire::Word bits = screen.classes[word]; bits != 0; bits &= bits - 1)
       runsOfClass(classes, (64 * word) + std::countr_zero(bits)).seen.count(failed);
-  runsOfClass(classes, wire::classOf(lowestOf(screen))).lowest.count(failed);
-  runsOfClass(classes, wire::classOf(highestOf(screen))).highest.count(failed);
+  runsOfClass(classes, classOf(lowestOf(screen))).lowest.count(failed);
+  runsOfClass(classes, classOf(highestOf(screen))).highest.count(failed);
 }
 
 void SiteValues::merge(const SiteValues& other) {
@@ -88,7 +99,7 @@ void SiteValues::merge(const SiteValues& other) {
 }
 
 const ClassRuns* SiteValues::classWith(std::int64_t value) const {
-  const auto id = static_cast<std::uint8_t>(wire::classOf(value));
+  const auto id = static_cast<std::uint8_t>(classOf(value));
   const auto place = std::ranges::lower_bound(classes, id, {}, &ClassRuns::valueClass);
   return place != classes.end() && place->valueClass == id ? &*place : nullptr;
 }

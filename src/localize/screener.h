@@ -28,13 +28,11 @@ struct Screeners {
 /// Reads names with commas between them. Throws `Error` on any but `range`, `bitmask` and `bloom`.
 Screeners parseScreeners(std::string_view list);
 
+/// Of an integer. That of a real differs only in its class, which no screener looks at.
 wire::Screen screenOf(std::int64_t value);
 void widen(wire::Screen& screen, const wire::Screen& other);
 inline std::int64_t lowestOf(const wire::Screen& screen) { return wire::unbiased(~screen.lowest); }
 inline std::int64_t highestOf(const wire::Screen& screen) { return wire::unbiased(screen.highest); }
-
-/// The least and the greatest value of a class of `wire::classOf`.
-std::pair<std::int64_t, std::int64_t> boundsOfClass(unsigned valueClass);
 
 struct ClassRuns {
   std::uint8_t valueClass = 0;
@@ -45,6 +43,8 @@ struct ClassRuns {
 };
 
 struct SiteValues {
+  /// Reals have classes of their own.
+  bool holdsReals = false;
   wire::Screen trained{};
   Runs reached;
   /// In rising order.
@@ -54,6 +54,11 @@ struct SiteValues {
   void addRun(const wire::Screen& screen, bool failed);
   void merge(const SiteValues& other);
 
+  unsigned classOf(std::int64_t value) const {
+    return holdsReals ? wire::classOfReal(value) : wire::classOf(value);
+  }
+  /// The least and the greatest value of a class.
+  std::pair<std::int64_t, std::int64_t> boundsOf(unsigned valueClass) const;
   /// Null if no run had a value of that class.
   const ClassRuns* classWith(std::int64_t value) const;
   /// None if no passing run has been here.

@@ -156,7 +156,7 @@ std::vector<ScreenedPoint> measureScreeners(const Scene& scene,
     ScreenedPoint point;
     static_cast<Location&>(point) = scene.locateSite(each.site);
     point.id = model::idOf(site, scene.program.functionOf(each.site));
-    point.what = describeValue(site);
+    point.what = describeValue(site, scene.sourceOf(each.site));
     point.violations = each.alarms.count();
     point.range = each.range.count();
     point.bitmask = each.bitmask.count();

@@ -118,4 +118,17 @@ ConditionText conditionAt(std::string_view line, std::uint32_t column) {
   return {std::string(text), bang < column - 1 && code[bang] == '!' && code[bang + 1] != '!'};
 }
 
+std::optional<Sides> sidesAt(std::string_view line, std::uint32_t column, std::string_view sign) {
+  const std::string code = codeOfLine(line);
+  if (column == 0 || column > code.size() || !code.substr(column - 1).starts_with(sign))
+    return std::nullopt;
+  const std::size_t start = startOfOperand(code, column - 1);
+  const std::size_t after = column - 1 + sign.size();
+  const std::size_t end = endOfOperand(code, after);
+  Sides sides{std::string(trimmed(line.substr(start, column - 1 - start))),
+              std::string(trimmed(line.substr(after, end - after)))};
+  if (sides.left.empty() || sides.right.empty() || end == code.size()) return std::nullopt;
+  return sides;
+}
+
 } // namespace tacit::localize

@@ -4,6 +4,7 @@
 #include "model/point.h"
 
 #include <map>
+#include <optional>
 #include <set>
 
 namespace tacit::localize {
@@ -28,5 +29,14 @@ struct ConditionText {
 
 /// The operand of `&&`, `||`, `?` or a statement whose first computed part is at `column`.
 ConditionText conditionAt(std::string_view line, std::uint32_t column);
+
+struct Sides {
+  std::string left;
+  std::string right;
+};
+
+/// Of the comparison whose operator is at `column`. None if the line has something else there, as a
+/// macro, or only a part of it.
+std::optional<Sides> sidesAt(std::string_view line, std::uint32_t column, std::string_view sign);
 
 } // namespace tacit::localize

@@ -35,10 +35,33 @@ double suspiciousness(Formula formula, const Runs& some, const Runs& all) {
 
 Spectrum::Spectrum(const Evidence& evidence, const Scope& scope)
     : program_(evidence.program), totals_(evidence.totals()),
-      leftOut_(findTestCode(program_.table(), scope)), passed_(program_.size()),
+      tests_(findTestCode(program_.table(), scope)), passed_(program_.size()),
       observed_(program_.size()) {
   indexLines();
   for (const RunRecord& run : evidence.runs) count(run);
+  for (SiteId site = 0; site < program_.size(); ++site)
+    if (program_.site(site).kind == model::Site::Kind::Branch && ownLines_[site] != model::kNone &&
+        passed_[site].total() == 0 && observed(site).failed > 0)
+      lines_[ownLines_[site]].cutsOff =
+          std::max(lines_[ownLines_[site]].cutsOff, shareCutOffBy(site));
+}
+
+/// The first line after the step that never ran, and those below it down to one that did.
+double Spectrum::shareCutOffBy(SiteId step) const {
+  const auto isDead = [&](LineId line) { return lines_[line].ran.total() == 0; };
+  const auto first = std::ranges::find_if(following_[step], isDead);
+  if (first == following_[step].end()) return 0;
+  double all = 0;
+  double dead = 0;
+  bool isCutOff = false;
+  for (const LineId line : byFunction_[program_.site(step).function]) {
+    const model::LineWork& work = lines_[line].work;
+    const std::uint32_t amount = work.arithmetic + work.conditions + work.calls;
+    isCutOff = line == *first || (isCutOff && isDead(line));
+    all += amount;
+    dead += isCutOff ? amount : 0;
+  }
+  return dead / std::max(1.0, all);
 }
 
 void Spectrum::indexLines() {
@@ -49,7 +72,7 @@ void Spectrum::indexLines() {
   std::map<FileAndLine, LineId> ids;
   byFunction_.resize(table.functions.size());
   for (std::uint32_t function = 0; function < table.functions.size(); ++function) {
-    if (leftOut_[function]) continue;
+    if (tests_.leftOut[function]) continue;
     for (const model::LineWork& work : table.functions[function].lines) {
       const FileAndLine place(table.functions[function].file, work.line);
       if (work.arithmetic + work.conditions + work.constants + work.stores + work.calls == 0 &&
@@ -64,13 +87,23 @@ void Spectrum::indexLines() {
   for (const model::Site& site : table.sites) {
     const auto idOfLine = [&](std::uint32_t line) {
       const auto id = ids.find({table.functions[site.function].file, line});
-      return id == ids.end() || leftOut_[site.function] ? model::kNone : id->second;
+      return id == ids.end() || tests_.leftOut[site.function] ? model::kNone : id->second;
     };
     ownLines_.push_back(idOfLine(site.line));
     std::vector<LineId>& following = following_.emplace_back();
     for (const std::uint32_t line : site.lines)
       if (const LineId id = idOfLine(line); id != model::kNone) following.push_back(id);
   }
+}
+
+std::vector<LineId> Spectrum::linesDecidedBy(SiteId step) const {
+  const SiteId first = program_.choiceOf(step);
+  const SiteId other = step == first ? first + 1 : first;
+  std::vector<LineId> lines = following_[step];
+  if (other < program_.size() && program_.site(other).isStep() && program_.choiceOf(other) == first)
+    std::erase_if(lines,
+                  [&](LineId line) { return std::ranges::count(following_[other], line) != 0; });
+  return lines;
 }
 
 std::vector<LineId> Spectrum::linesOfRun(const RunRecord& run) const {

@@ -17,6 +17,9 @@ struct Line {
   std::uint32_t function = 0;
   model::LineWork work;
   Runs ran;
+  /// The share of its function's work that no run did because a condition of it always went one
+  /// way. A condition that is the wrong way round leaves the rest of its function dead.
+  double cutsOff = 0;
 };
 
 /// The lines are those of the product that do something, which a brace or a `break` does not.
@@ -30,6 +33,8 @@ public:
   LineId lineOf(SiteId site) const { return ownLines_[site]; }
   /// The lines that run from a site without a value up to the next step, in order.
   const std::vector<LineId>& linesFrom(SiteId site) const { return following_[site]; }
+  /// Those of a step that do not follow its condition whatever the outcome.
+  std::vector<LineId> linesDecidedBy(SiteId step) const;
   /// In order of their numbers.
   const std::vector<LineId>& linesOfFunction(std::uint32_t function) const {
     return byFunction_[function];
@@ -37,7 +42,8 @@ public:
   /// Each once.
   std::vector<LineId> linesOfRun(const RunRecord& run) const;
 
-  bool isLeftOut(SiteId site) const { return leftOut_[program_.site(site).function]; }
+  const TestCode& tests() const { return tests_; }
+  bool isLeftOut(SiteId site) const { return tests_.leftOut[program_.site(site).function]; }
   /// The runs that passed a site without a value.
   const Runs& passedThrough(SiteId site) const { return passed_[site]; }
   /// The runs that reached the condition of a step, whatever its outcome.
@@ -46,10 +52,11 @@ public:
 private:
   void indexLines();
   void count(const RunRecord& run);
+  double shareCutOffBy(SiteId step) const;
 
   const Program& program_;
   Runs totals_;
-  std::vector<bool> leftOut_;
+  TestCode tests_;
   std::vector<Line> lines_;
   std::vector<std::vector<LineId>> byFunction_;
   // By site.

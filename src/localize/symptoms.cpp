@@ -10,6 +10,8 @@ namespace {
 constexpr double kOtherCauses = 0.1;
 /// For each step after the first: there are about twice as many such paths.
 constexpr double kChargeForStep = 0.7;
+/// The wrong thing may be the report itself, so it keeps some of its gain.
+constexpr double kShareOfAReport = 0.5;
 
 double logBeta(double a, double b) { return std::lgamma(a) + std::lgamma(b) - std::lgamma(a + b); }
 
@@ -27,25 +29,58 @@ double gainOf(const Runs& some, const Runs& all) {
 }
 
 Symptoms::Symptoms(const Scene& scene)
-    : scene_(scene), pathGains_(scene.evidence.tree.nodes().size()),
+    : scene_(scene), verdicts_(findVerdicts(scene)), pathGains_(scene.evidence.tree.nodes().size()),
       bestSuffixes_(pathGains_.size()), byClass_(scene.program.size()) {
-  const Runs& all = scene.spectrum.totals();
+  scorePaths();
+  for (SiteId site = 0; site < scene.program.size(); ++site)
+    if (!scene.spectrum.isLeftOut(site) && scene.evidence.values[site].reached.failed > 0)
+      scoreValues(site);
+  best_ = bestGain(/*withVerdicts=*/false);
+  if (best_ == 0) best_ = bestGain(/*withVerdicts=*/true);
+}
+
+void Symptoms::scorePaths() {
+  const PathTree& tree = scene_.evidence.tree;
   for (NodeId id = 1; id < pathGains_.size(); ++id) {
-    const PathTree::Node& node = scene.evidence.tree[id];
+    const PathTree::Node& node = tree[id];
     // A path that all those who began it have finished shows nothing new at its last step.
-    const bool isNews =
-        node.length == 1 || node.executed != scene.evidence.tree[node.parent].executed;
-    if (node.executed.failed > 0 && isNews && !scene.touchesTests(id))
-      pathGains_[id] = gainOf(node.executed, all) - (kChargeForStep * (node.length - 1));
+    const bool isNews = node.length == 1 || node.executed != tree[node.parent].executed;
+    if (node.executed.failed > 0 && isNews && !scene_.touchesTests(id))
+      pathGains_[id] =
+          gainOf(node.executed, scene_.spectrum.totals()) - (kChargeForStep * (node.length - 1));
     const NodeId shorter = bestSuffixes_[node.suffix];
     bestSuffixes_[id] = pathGains_[id] > pathGains_[shorter] ? id : shorter;
-    best_ = std::max(best_, pathGains_[id]);
   }
-  for (SiteId site = 0; site < scene.program.size(); ++site) {
-    if (scene.spectrum.isLeftOut(site)) continue;
-    if (scene.evidence.values[site].reached.failed > 0) scoreValues(site);
-    best_ = std::max({best_, ofValues(site).gain, gainOf(scene.spectrum.passedThrough(site), all)});
+}
+
+double Symptoms::bestGain(bool withVerdicts) const {
+  double best = 0;
+  const auto offer = [&](LineId line, const Runs& runs, double gain) {
+    if (line != model::kNone &&
+        (withVerdicts || runs.passed > 0 || verdicts_[line] == Verdict::None))
+      best = std::max(best, gain);
+  };
+  const Spectrum& spectrum = scene_.spectrum;
+  for (NodeId id = 1; id < pathGains_.size(); ++id)
+    offer(spectrum.lineOf(scene_.evidence.tree[id].last), scene_.evidence.tree[id].executed,
+          pathGains_[id]);
+  for (SiteId site = 0; site < byClass_.size(); ++site)
+    for (const Symptom& each : byClass_[site]) offer(spectrum.lineOf(site), each.runs, each.gain);
+  for (LineId line = 0; line < verdicts_.size(); ++line) {
+    const Runs& runs = spectrum.lines()[line].ran;
+    offer(line, runs, gainOf(runs, spectrum.totals()));
   }
+  return best;
+}
+
+Symptom Symptoms::capped(Symptom symptom) const {
+  symptom.gain = std::min(symptom.gain, best_);
+  return symptom;
+}
+
+double Symptoms::ofLine(LineId line) const {
+  return std::min(gainOf(scene_.spectrum.lines()[line].ran, scene_.spectrum.totals()),
+                  verdicts_[line] == Verdict::Reports ? kShareOfAReport * best_ : best_);
 }
 
 void Symptoms::scoreValues(SiteId site) {
@@ -60,7 +95,7 @@ void Symptoms::scoreValues(SiteId site) {
   std::vector<Symptom>& best = byClass_[site];
   best.resize(classes.size());
   for (std::size_t i = 0; i < classes.size(); ++i) {
-    const auto [least, most] = boundsOfClass(classes[i].valueClass);
+    const auto [least, most] = values.boundsOf(classes[i].valueClass);
     best[i].raiseTo(symptom(least, most, classes[i].seen));
   }
   Runs atLeast = values.reached;
@@ -68,8 +103,8 @@ void Symptoms::scoreValues(SiteId site) {
   Symptom high;
   Symptom low;
   for (std::size_t up = 0, down = classes.size(); down-- > 0; ++up) {
-    high.raiseTo(symptom(boundsOfClass(classes[up].valueClass).first, INT64_MAX, atLeast));
-    low.raiseTo(symptom(INT64_MIN, boundsOfClass(classes[down].valueClass).second, atMost));
+    high.raiseTo(symptom(values.boundsOf(classes[up].valueClass).first, INT64_MAX, atLeast));
+    low.raiseTo(symptom(INT64_MIN, values.boundsOf(classes[down].valueClass).second, atMost));
     best[up].raiseTo(high);
     best[down].raiseTo(low);
     atLeast -= classes[up].highest;
@@ -80,27 +115,28 @@ void Symptoms::scoreValues(SiteId site) {
 Symptom Symptoms::ofPath(NodeId path) const {
   if (pathGains_[path] <= 0) return {};
   const PathTree::Node& node = scene_.evidence.tree[path];
-  return {.site = node.last, .path = path, .runs = node.executed, .gain = pathGains_[path]};
+  return capped({.site = node.last, .path = path, .runs = node.executed, .gain = pathGains_[path]});
 }
 
 Symptom Symptoms::ofValues(SiteId site) const {
   Symptom best;
   for (const Symptom& each : byClass_[site]) best.raiseTo(each);
-  return best;
+  return capped(best);
 }
 
 Symptom Symptoms::ofValue(SiteId site, std::int64_t value) const {
   const SiteValues& values = scene_.evidence.values[site];
   const ClassRuns* found = values.classWith(value);
-  return found == nullptr || byClass_[site].empty() ? Symptom{}
-                                                    : byClass_[site][found - values.classes.data()];
+  return found == nullptr || byClass_[site].empty()
+             ? Symptom{}
+             : capped(byClass_[site][found - values.classes.data()]);
 }
 
 Symptom Symptoms::ofExactly(SiteId site, std::int64_t value) const {
   const ClassRuns* found = scene_.evidence.values[site].classWith(value);
   if (found == nullptr) return {};
-  return {site,  PathTree::kRoot, value,
-          value, found->seen,     gainOf(found->seen, scene_.spectrum.totals())};
+  return capped({site, PathTree::kRoot, value, value, found->seen,
+                 gainOf(found->seen, scene_.spectrum.totals())});
 }
 
 Symptom Symptoms::ofEvent(const Event& event) const {
@@ -109,7 +145,7 @@ Symptom Symptoms::ofEvent(const Event& event) const {
   if (site.hasValue()) return ofValue(event.site, event.value);
   if (site.isStep()) return ofPath(bestSuffixes_[event.path]);
   const Runs& runs = scene_.spectrum.passedThrough(event.site);
-  return {.site = event.site, .runs = runs, .gain = gainOf(runs, scene_.spectrum.totals())};
+  return capped({.site = event.site, .runs = runs, .gain = gainOf(runs, scene_.spectrum.totals())});
 }
 
 } // namespace tacit::localize

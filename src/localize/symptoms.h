@@ -1,7 +1,7 @@
 // The things that a run can do, each scored by how well it tells failing runs from passing ones.
 #pragma once
 
-#include "localize/scene.h"
+#include "localize/verdict.h"
 
 namespace tacit::localize {
 
@@ -41,13 +41,20 @@ public:
   /// The strongest that has appeared with the event.
   Symptom ofEvent(const Event& event) const;
 
-  /// The highest gain of all.
+  /// The gain of running the line.
+  double ofLine(LineId line) const;
+
+  /// The highest gain of all. The program's own verdict does not count, and gains no more.
   double best() const { return best_; }
 
 private:
+  void scorePaths();
   void scoreValues(SiteId site);
+  double bestGain(bool withVerdicts) const;
+  Symptom capped(Symptom symptom) const;
 
   const Scene& scene_;
+  std::vector<Verdict> verdicts_;
   /// By node: its gain, and the best of its suffixes.
   std::vector<double> pathGains_;
   std::vector<NodeId> bestSuffixes_;

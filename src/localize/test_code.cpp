@@ -10,6 +10,7 @@
 namespace tacit::localize {
 namespace {
 
+constexpr std::ptrdiff_t kTestsInASuite = 3;
 constexpr auto kTestWords = std::to_array<std::string_view>(
     {"test", "tests", "testing", "testsuite", "unittest", "unittests", "selftest", "gtest",
      "googletest", "gmock", "unity", "doctest", "catch2", "mock", "mocks"});
@@ -51,9 +52,18 @@ bool isOfTestFramework(const std::string& function) {
          function.starts_with("Catch::") || function.starts_with("doctest::");
 }
 
-bool isNamedAsTest(const std::string& function) {
-  const std::vector<std::string> words = wordsOfName(function);
+bool isNamedAsTest(const model::SiteFunction& function) {
+  const std::vector<std::string> words = wordsOfName(function.name);
   return words.front() == "test" || words.back() == "test" || words.back() == "tests";
+}
+
+/// Unlike `test_bit(word, n)` or `ratio_test()`, of which a product may well have one or two.
+bool isPlainlyATest(const model::SiteFunction& function) {
+  return wordsOfName(function.name).front() == "test" &&
+         std::ranges::none_of(function.lines, [](const model::LineWork& line) {
+           return std::ranges::count(line.mentions, model::Mention::Kind::ReadParameter,
+                                     &model::Mention::kind) != 0;
+         });
 }
 
 std::filesystem::path commonFolderOf(const std::vector<model::SourceFile>& files) {
@@ -70,9 +80,20 @@ bool matchesAny(const std::vector<std::string>& globs, const std::string& functi
       globs, [&](const std::string& glob) { return globMatches(glob, function, path); });
 }
 
+std::vector<std::string> globsThatMatchNothing(const model::SiteTable& table, const Scope& scope) {
+  std::vector<std::string> globs = scope.excluded;
+  globs.insert(globs.end(), scope.included.begin(), scope.included.end());
+  std::erase_if(globs, [&](const std::string& glob) {
+    return std::ranges::any_of(table.functions, [&](const model::SiteFunction& function) {
+      return globMatches(glob, function.name, table.files[function.file].path);
+    });
+  });
+  return globs;
+}
+
 } // namespace
 
-std::vector<bool> findTestCode(const model::SiteTable& table, const Scope& scope) {
+TestCode findTestCode(const model::SiteTable& table, const Scope& scope) {
   if (table.files.empty()) return {};
   const std::filesystem::path root = commonFolderOf(table.files);
   std::vector<bool> testFiles;
@@ -82,17 +103,22 @@ std::vector<bool> findTestCode(const model::SiteTable& table, const Scope& scope
   const auto tests = std::ranges::count(testFiles, true);
   // Where the tests have no files of their own, the names of functions must tell.
   const bool goesByFile = tests != 0 && tests != std::ssize(testFiles);
+  const bool hasSuite = std::ranges::count_if(table.functions, isNamedAsTest) >= kTestsInASuite;
 
-  std::vector<bool> leftOut;
-  leftOut.reserve(table.functions.size());
+  TestCode found;
   for (const model::SiteFunction& function : table.functions) {
     const std::string& path = table.files[function.file].path;
-    const bool isTest = isOfTestFramework(function.name) ||
-                        (goesByFile ? testFiles[function.file] : isNamedAsTest(function.name));
-    leftOut.push_back(matchesAny(scope.excluded, function.name, path) ||
-                      (isTest && !matchesAny(scope.included, function.name, path)));
+    const bool isExcluded = matchesAny(scope.excluded, function.name, path);
+    const bool isIncluded = matchesAny(scope.included, function.name, path);
+    const bool isKnown =
+        isOfTestFramework(function.name) || (goesByFile && testFiles[function.file]);
+    const bool isGuessed =
+        !goesByFile && (hasSuite ? isNamedAsTest(function) : isPlainlyATest(function));
+    found.leftOut.push_back(isExcluded || (!isIncluded && (isKnown || isGuessed)));
+    if (isGuessed && !isKnown && !isIncluded && !isExcluded) found.guessed.insert(function.name);
   }
-  return leftOut;
+  found.idleGlobs = globsThatMatchNothing(table, scope);
+  return found;
 }
 
 } // namespace tacit::localize

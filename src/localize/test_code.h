@@ -4,6 +4,8 @@
 
 #include "model/sites.h"
 
+#include <set>
+
 namespace tacit::localize {
 
 /// Globs for a function's name, a file's name or the end of its path.
@@ -14,7 +16,15 @@ struct Scope {
   std::vector<std::string> included;
 };
 
-/// By function of the table, whether it is left out.
-std::vector<bool> findTestCode(const model::SiteTable& table, const Scope& scope);
+struct TestCode {
+  /// By function of the table.
+  std::vector<bool> leftOut;
+  /// The functions that only their own names speak against, which is a guess that users should see.
+  std::set<std::string> guessed;
+  /// Those of the scope that match no function.
+  std::vector<std::string> idleGlobs;
+};
+
+TestCode findTestCode(const model::SiteTable& table, const Scope& scope);
 
 } // namespace tacit::localize

@@ -1,13 +1,27 @@
 #include "localize/wording.h"
 
 #include "base/text.h"
+#include "localize/source_text.h"
 #include "summary/facts.h"
+#include "wire/trace.h"
+
+#include <cmath>
 
 #include <fmt/core.h>
 
 namespace tacit::localize {
+namespace {
 
-std::string describeValue(const model::Site& site) {
+std::string describeDifference(const model::Site& site, std::string_view line) {
+  const std::optional<Sides> sides = sidesAt(line, site.column, site.name);
+  return (sides ? fmt::format("`{}` minus `{}`", sides->left, sides->right)
+                : "the left side of " + site.name + " minus its right") +
+         (site.scalar == model::Site::Scalar::Real ? ", in powers of two," : "");
+}
+
+} // namespace
+
+std::string describeValue(const model::Site& site, std::string_view line) {
   using Kind = model::Site::Kind;
   const bool isNamed = !site.name.empty();
   const std::string callee = isNamed ? site.name + "()" : "the call";
@@ -16,12 +30,14 @@ std::string describeValue(const model::Site& site) {
   case Kind::Store: return isNamed ? "the value stored in " + site.name : "the value stored";
   case Kind::Argument: return fmt::format("argument {} of {}", site.index + 1, callee);
   case Kind::Result: return "the result of " + callee;
-  case Kind::Comparison: return "the left side of " + site.name + " less its right";
+  case Kind::Comparison: return describeDifference(site, line);
   default: return "the value returned";
   }
 }
 
 std::string valueText(const model::Site& site, std::int64_t value) {
+  if (site.scalar == model::Site::Scalar::Real && !site.holdsReals())
+    return fmt::format("{:.2g}", std::ldexp(static_cast<double>(value), -int{wire::kFractionBits}));
   switch (site.scalar) {
   case model::Site::Scalar::Pointer: return value == 0 ? "NULL" : "not NULL";
   case model::Site::Scalar::Real: return fmt::format("{:g}", summary::floatOfOrdered(value));

@@ -6,8 +6,9 @@
 
 namespace tacit::localize {
 
-/// "the value stored in count", "argument 2 of memcpy()".
-std::string describeValue(const model::Site& site);
+/// "the value stored in count", "argument 2 of memcpy()". With the site's line of source, a
+/// comparison names its sides: "`count` minus `limit`".
+std::string describeValue(const model::Site& site, std::string_view line = {});
 /// "7", "NULL", "2.5".
 std::string valueText(const model::Site& site, std::int64_t value);
 /// "7", "3 to 9", "at least 3". The least or the greatest integer stands for no bound.

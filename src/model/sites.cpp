@@ -35,6 +35,31 @@ Site decodeSite(ByteReader& in, const SiteTable& table) {
   return site;
 }
 
+void encodeLine(ByteWriter& out, const LineWork& work) {
+  for (const std::uint32_t number :
+       {work.line, work.arithmetic, work.conditions, work.constants, work.stores, work.calls})
+    out.number(number);
+  out.number(work.mentions.size());
+  for (const Mention& mention : work.mentions) {
+    out.number((2 * static_cast<unsigned>(mention.kind)) + (mention.constant ? 1 : 0));
+    out.text(mention.name);
+    if (mention.constant) out.integer(*mention.constant);
+  }
+}
+
+LineWork decodeLine(ByteReader& in, bool hasMentions) {
+  constexpr std::size_t kMentionKinds = static_cast<std::size_t>(Mention::Kind::Return) + 1;
+  LineWork work{
+      readHalf(in), readHalf(in), readHalf(in), readHalf(in), readHalf(in), readHalf(in), {}};
+  work.mentions.resize(hasMentions ? in.count() : 0);
+  for (Mention& mention : work.mentions) {
+    const std::uint32_t form = readIndex(in, 2 * kMentionKinds);
+    mention = {.kind = static_cast<Mention::Kind>(form / 2), .name = std::string(in.text())};
+    if (form % 2 != 0) mention.constant = static_cast<std::int64_t>(in.integer());
+  }
+  return work;
+}
+
 } // namespace
 
 std::string idOf(const Site& site, const SiteFunction& function) {
@@ -66,10 +91,7 @@ void encode(ByteWriter& out, const SiteTable& table) {
     out.number(function.file);
     out.number(function.line);
     out.number(function.lines.size());
-    for (const LineWork& work : function.lines)
-      for (const std::uint32_t number :
-           {work.line, work.arithmetic, work.conditions, work.constants, work.stores, work.calls})
-        out.number(number);
+    for (const LineWork& work : function.lines) encodeLine(out, work);
   }
   out.number(table.sites.size());
   for (const Site& site : table.sites) {
@@ -84,7 +106,7 @@ void encode(ByteWriter& out, const SiteTable& table) {
   }
 }
 
-SiteTable decodeSiteTable(ByteReader& in) {
+SiteTable decodeSiteTable(ByteReader& in, bool hasMentions) {
   SiteTable table;
   for (std::size_t left = in.count(); left > 0; --left)
     table.files.push_back({std::string(in.text()), std::string(in.text())});
@@ -94,8 +116,7 @@ SiteTable decodeSiteTable(ByteReader& in) {
                           .file = readIndex(in, table.files.size()),
                           .line = readHalf(in)};
     function.lines.resize(in.count());
-    for (LineWork& work : function.lines)
-      work = {readHalf(in), readHalf(in), readHalf(in), readHalf(in), readHalf(in), readHalf(in)};
+    for (LineWork& work : function.lines) work = decodeLine(in, hasMentions);
     table.functions.push_back(std::move(function));
   }
   for (std::size_t left = in.count(); left > 0; --left)

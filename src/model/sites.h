@@ -22,7 +22,7 @@ struct Site {
     Argument,
     Result,
     Return,
-    /// Its value is the left side less the right.
+    /// Its value is the left side less the right. For reals, that counts the doubles between them.
     Comparison,
   };
 
@@ -47,6 +47,30 @@ struct Site {
 
   bool isStep() const { return kind == Kind::Branch || kind == Kind::Case; }
   bool hasValue() const { return kind >= Kind::Load; }
+  bool holdsReals() const { return scalar == Scalar::Real && kind != Kind::Comparison; }
+};
+
+/// Something that a line reads, writes or calls, from which the flow of values between lines
+/// follows. It needs no probe, so it also covers locals and constants, which have no sites.
+struct Mention {
+  enum class Kind : std::uint8_t {
+    ReadLocal,
+    ReadParameter,
+    ReadMemory,
+    /// Also where the address of a local is passed to a call. A parameter counts as a local.
+    WriteLocal,
+    WriteMemory,
+    Call,
+    Return,
+  };
+
+  Kind kind = Kind::ReadLocal;
+  /// As in `Site::name`.
+  std::string name;
+  /// The constant that is written, passed or returned, as a site would have it.
+  std::optional<std::int64_t> constant;
+
+  friend bool operator==(const Mention&, const Mention&) = default;
 };
 
 /// What a line's code consists of.
@@ -57,6 +81,7 @@ struct LineWork {
   std::uint32_t constants = 0;
   std::uint32_t stores = 0;
   std::uint32_t calls = 0;
+  std::vector<Mention> mentions;
 };
 
 struct SiteFunction {
@@ -83,6 +108,7 @@ bool isValueSiteId(std::string_view text);
 
 void encode(ByteWriter& out, const SiteTable& table);
 /// Throws `Error` unless every index is in range, and each step follows its earlier outcomes.
-SiteTable decodeSiteTable(ByteReader& in);
+/// The first version of the encoding has no mentions.
+SiteTable decodeSiteTable(ByteReader& in, bool hasMentions = true);
 
 } // namespace tacit::model

@@ -71,21 +71,27 @@ void raiseTo(Word& word, Word value) {
 }
 
 /// A new extreme alone is not logged, since a counter would have one each time.
-void screenValue(std::uint32_t site, std::int64_t value) {
+void screenValue(std::uint32_t site, std::int64_t value, unsigned valueClass) {
   wire::Screen& screen = traceArena->screens[site];
   const auto bits = static_cast<Word>(value);
   raiseTo(screen.highest, wire::biased(value));
   raiseTo(screen.lowest, ~wire::biased(value));
   bool isNew = setBits(screen.ones, bits);
   isNew |= setBits(screen.zeros, ~bits);
-  isNew |= setBit(screen.classes, wire::classOf(value));
+  isNew |= setBit(screen.classes, valueClass);
   for (const unsigned bit : wire::bloomBitsOf(value)) isNew |= setBit(screen.bloom, bit);
   if (isNew) logEntry(site, *traceCursor.history, bits);
 }
 
-std::int64_t orderOfReal(Word bits) {
+void screenInteger(std::uint32_t site, Word bits) {
+  const auto value = static_cast<std::int64_t>(bits);
+  screenValue(site, value, wire::classOf(value));
+}
+
+void screenReal(std::uint32_t site, Word bits) {
   const auto magnitude = static_cast<std::int64_t>(bits & ~(Word{1} << 63U));
-  return (bits >> 63U) != 0 ? -magnitude : magnitude;
+  const std::int64_t order = (bits >> 63U) != 0 ? -magnitude : magnitude;
+  screenValue(site, order, wire::classOfReal(order));
 }
 
 } // namespace
@@ -106,10 +112,10 @@ void __tacit_trace(const tacit::wire::TraceRecord* module, std::uint32_t site, s
     case SiteUse::Step: takeStep(id); break;
     case SiteUse::Fork: takeStep(id + (values[i] & 1U)); break;
     case SiteUse::Value:
-      if (wantsValues) screenValue(id, static_cast<std::int64_t>(values[i]));
+      if (wantsValues) screenInteger(id, values[i]);
       break;
     case SiteUse::Real:
-      if (wantsValues) screenValue(id, orderOfReal(values[i]));
+      if (wantsValues) screenReal(id, values[i]);
       break;
     }
   }

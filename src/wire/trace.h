@@ -8,6 +8,7 @@
 
 #include "wire/row.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
@@ -22,7 +23,7 @@ inline constexpr const char* kTraceVariable = "TACIT_TRACE";
 inline constexpr std::uint32_t kWantsPaths = 1;
 inline constexpr std::uint32_t kWantsValues = 2;
 
-inline constexpr std::uint32_t kTraceVersion = 1;
+inline constexpr std::uint32_t kTraceVersion = 2;
 
 /// The longest subpath.
 inline constexpr unsigned kPathSteps = 6;
@@ -63,6 +64,21 @@ constexpr unsigned classOf(std::int64_t value) {
   if (value < kLeastExact) return std::countl_zero(~bits) - 1;
   if (value > kMostExact) return kLastExactClass + 57 - std::countl_zero(bits);
   return kFirstExactClass + static_cast<unsigned>(value - kLeastExact);
+}
+
+/// Reals come as the integers that have the same order, and have classes of their own: zero, and on
+/// either side one for each power of two, as far as they go.
+inline constexpr unsigned kClassOfRealZero = 126;
+inline constexpr unsigned kFractionBits = 52;
+inline constexpr std::int64_t kLeastExponent = 1023 - 62;
+
+constexpr unsigned classOfReal(std::int64_t order) {
+  if (order == 0) return kClassOfRealZero;
+  const Word magnitude = order < 0 ? -static_cast<Word>(order) : static_cast<Word>(order);
+  const auto exponent = static_cast<std::int64_t>(magnitude >> kFractionBits);
+  const auto away = static_cast<unsigned>(
+      std::clamp<std::int64_t>(exponent - kLeastExponent + 1, 1, kClassOfRealZero));
+  return order < 0 ? kClassOfRealZero - away : kClassOfRealZero + away;
 }
 
 using Bits256 = std::array<Word, 4>;

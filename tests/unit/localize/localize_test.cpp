@@ -184,9 +184,24 @@ TEST(Classes, RiseWithTheValuesAndHoldThem) {
   std::ranges::sort(values);
   EXPECT_TRUE(std::ranges::is_sorted(values, {}, wire::classOf));
   for (const std::int64_t value : values) {
-    const auto [least, most] = boundsOfClass(wire::classOf(value));
+    const auto [least, most] = SiteValues().boundsOf(wire::classOf(value));
     EXPECT_TRUE(least <= value && value <= most && wire::classOf(value) < 256) << value;
   }
+}
+
+TEST(Classes, OfRealsRiseWithTheValuesAndTellPowersOfTwoApart) {
+  std::mt19937_64 random(9);
+  const SiteValues reals{.holdsReals = true};
+  std::vector<std::int64_t> orders = {-INT64_MAX, -1, 0, 1, INT64_MAX};
+  while (orders.size() < 3000) orders.push_back(static_cast<std::int64_t>(random() | 1U));
+  std::ranges::sort(orders);
+  EXPECT_TRUE(std::ranges::is_sorted(orders, {}, wire::classOfReal));
+  for (const std::int64_t order : orders) {
+    const auto [least, most] = reals.boundsOf(reals.classOf(order));
+    EXPECT_TRUE(least <= order && order <= most && reals.classOf(order) < 256) << order;
+  }
+  const auto orderOf = [](double real) { return std::bit_cast<std::int64_t>(real); };
+  EXPECT_EQ(reals.boundsOf(reals.classOf(orderOf(5.5))), std::pair(orderOf(4), orderOf(8) - 1));
 }
 
 /// `^` marks the column that the compiler gives.
@@ -208,6 +223,20 @@ TEST(Conditions, AreReadFromTheSource) {
   EXPECT_EQ(conditionAt("short", 40).text, "");
 }
 
+std::string sidesIn(std::string line, std::string_view sign) {
+  const std::size_t mark = line.find('^');
+  const std::optional<Sides> sides = sidesAt(line.erase(mark, 1), mark + 1, sign);
+  return sides ? sides->left + " | " + sides->right : "none";
+}
+
+TEST(Comparisons, HaveTheirSidesReadFromTheSource) {
+  EXPECT_EQ(sidesIn("  if (x && a + 1 ^< f(b, c)) g();", "<"), "a + 1 | f(b, c)");
+  EXPECT_EQ(sidesIn("  int young = age ^<= 21 && job != 2;", "<="), "age | 21");
+  EXPECT_EQ(sidesIn("  return (t & 7) ^== ')';", "=="), "(t & 7) | ')'");
+  EXPECT_EQ(sidesIn("  if (^HAS_ROOM(buffer)) {", "<"), "none");
+  EXPECT_EQ(sidesIn("  if (used ^> size -", ">"), "none");
+}
+
 std::vector<bool> leftOutOf(const std::vector<std::pair<std::string, std::string>>& functions,
                             const Scope& scope = {}) {
   model::SiteTable table;
@@ -216,7 +245,7 @@ std::vector<bool> leftOutOf(const std::vector<std::pair<std::string, std::string
         {.name = name, .file = static_cast<std::uint32_t>(table.files.size())});
     table.files.push_back({path, ""});
   }
-  return findTestCode(table, scope);
+  return findTestCode(table, scope).leftOut;
 }
 
 TEST(TestCode, IsKnownByItsFileBelowTheProject) {
@@ -234,6 +263,19 @@ TEST(TestCode, IsKnownByItsNameWhereItHasNoFileOfItsOwn) {
       ElementsAre(false, true, true));
   EXPECT_THAT(leftOutOf({{"/p/a.c", "push"}, {"/p/a.c", "test_push"}}, {{"push"}, {"test_*"}}),
               ElementsAre(true, false));
+}
+
+TEST(TestCode, IsNotAFunctionOfTheProductThatHappensToTestSomething) {
+  EXPECT_THAT(leftOutOf({{"/p/a.c", "main"}, {"/p/a.c", "ratio_test"}}), ElementsAre(false, false));
+  EXPECT_THAT(leftOutOf({{"/p/a.c", "push_test"}, {"/p/a.c", "pop_test"}, {"/p/a.c", "top_test"}}),
+              testing::Each(true));
+  const model::Mention word{.kind = model::Mention::Kind::ReadParameter, .name = "word"};
+  const TestCode found = findTestCode(
+      {.files = {{"/p/a.c", ""}},
+       .functions = {{.name = "test_bit", .lines = {{.mentions = {word}}}}, {.name = "test_all"}}},
+      {});
+  EXPECT_THAT(found.leftOut, ElementsAre(false, true));
+  EXPECT_THAT(found.guessed, ElementsAre("test_all"));
 }
 
 } // namespace
