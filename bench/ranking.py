@@ -35,7 +35,7 @@ def place_of(entry: Mapping[str, Any]) -> Place:
 
 def targets_of(fault: Fault, ranked: Set[Place]) -> set[Place]:
     """The faulty line. If that has no code, as when code was left out, the next on each side."""
-    file, line = Path(fault.mutant.file).name, fault.mutant.line
+    file, line = Path(fault.seeded.mutant.file).name, fault.seeded.mutant.line
     if (file, line) in ranked:
         return {(file, line)}
     lines = [number for name, number in ranked if name == file]

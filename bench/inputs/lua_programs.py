@@ -65,7 +65,7 @@ FRAGMENTS = (
     "local c = coroutine.create(function(...) error(coroutine.yield(...)) end) "
     "print(coroutine.resume(c, <l>)) print(coroutine.resume(c, <i>)) print(coroutine.status(c))",
     "do local x <close> = setmetatable({}, {__close = function() print(<s>) end}) end",
-    "print(load('return <i> <a> <i>')()) print(load(<s>))",
+    "print(load('return <i> <a> <i>')()) print(select(2, load(<s>)))",
     "print(load(string.dump(function() return <I>, <f>, <s> end))())",
     "local t = setmetatable({{}, <s>}, {__mode = 'v'}) collectgarbage() print(t[1], t[2])",
 )

@@ -2,17 +2,23 @@
 
 import csv
 import math
+import shutil
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bench.faults import HELD_OUT, Fault, faults_of
+from bench.faults import HELD_OUT, Fault, Recorder, faults_of
 from bench.ranking import Place, Standing, localize, localized, summary, targets_of
 from bench.session import Session, Table, share
 
 KINDS = {"default": "alarms", "range": "range", "bitmask": "bitmask", "Bloom": "bloom"}
 SELECTED_BY = ("default", "Bloom")
+# The runs from here on are judged by the oracle, for one fault in so many.
+TRAINING_RUNS = 50
+JUDGED_EVERY = 4
+# A save keeps the calls of only a few failing runs.
+RUNS_IN_A_SAVE = 8
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,25 @@ def measure(session: Session) -> Table:
          "lines examined"],
         rows(session),
     )
+
+
+def record_without_verdicts(session: Session, name: str, faults: Sequence[Fault]) -> None:
+    """`unjudged` adds the later runs to `trained` as failures, so that every oracle can be tried."""
+    missing = [it for it in faults if not (it.folder / "unjudged").exists()]
+    if not missing:
+        return
+    recorder = Recorder(session, name, faults_of(session, name))
+    for fault in missing:
+        runs = sorted(fault.seeded.passing + fault.seeded.failing)
+        later = [it for it in runs if it >= TRAINING_RUNS]
+        trained, draft = fault.folder / "trained", fault.folder / "draft"
+        with recorder.built_with(fault):
+            recorder.learn(trained, [it for it in runs if it not in later], ["--fresh"])
+            shutil.rmtree(draft, ignore_errors=True)
+            shutil.copytree(trained, draft)
+            for first in range(0, len(later), RUNS_IN_A_SAVE):
+                recorder.learn(draft, later[first:first + RUNS_IN_A_SAVE], ["--outcome", "fail"])
+        draft.rename(fault.folder / "unjudged")
 
 
 def runs_in(session: Session, profile: Path) -> dict[str, Run]:
@@ -79,7 +104,7 @@ def judge(session: Session, fault: Fault, chosen: dict[Fault, dict[str, set[str]
     if found is None:
         return
     training = runs_in(session, fault.folder / "trained")
-    runs = {name: run for name, run in runs_in(session, fault.folder / "profile").items()
+    runs = {name: run for name, run in runs_in(session, fault.profile).items()
             if name not in training or not run.failed}
     judged = [it for it in found["failures"] if it["name"] in runs and it["name"] not in training]
     ids = [it["id"] for it in found["screeners"]]
@@ -108,7 +133,8 @@ def judge(session: Session, fault: Fault, chosen: dict[Fault, dict[str, set[str]
 def rows(session: Session) -> Iterator[list[str]]:
     scores: dict[str, Score] = defaultdict(Score)
     for name in session.among(HELD_OUT):
-        faults = [it for it in faults_of(session, name) if (it.folder / "unjudged").exists()]
+        faults = faults_of(session, name)[::JUDGED_EVERY]
+        record_without_verdicts(session, name, faults)
         chosen = {
             it: {kind: selected(session, it.folder / "trained", kind) for kind in SELECTED_BY}
             for it in faults

@@ -2,27 +2,35 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from operator import mul
+from pathlib import Path
 
-from bench.faults import TUNING, faults_of
+from bench.faults import TUNING, Fault, faults_of
 from bench.ranking import localized, place_of, targets_of
 from bench.session import Session, Table
 
 # There are few faults for so many clues, so each weight is pulled towards a common one.
-USUAL_WEIGHT = 0.4
-SHRINKAGE = 1.0
-STEPS = 12
-NEGLIGIBLE = 1e-4
+USUAL_WEIGHT = 0.3
+SHRINKAGE = 2.0
+# Every clue speaks against its line, even if these faults have no use for it.
+LEAST_WEIGHT = 0.1
+# Each fault counts once, and this much of it with only one of its failing runs.
+SHARE_OF_A_LONE_FAILURE = 0.35
+STEPS = 8
+NEGLIGIBLE = 2e-4
 
 Vector = list[float]
 
 
 @dataclass(frozen=True)
 class Example:
+    names: list[str]
     clues: list[Vector]
     """Of each line."""
     faulty: list[int]
+    share: float
 
 
 def measure(session: Session) -> Table:
@@ -30,13 +38,22 @@ def measure(session: Session) -> Table:
                  rows(session))
 
 
+def example_of(session: Session, fault: Fault, profile: Path, share: float) -> Example | None:
+    if not (found := localized(session, profile, ["--clues", "--top", "1"])):
+        return None
+    places = [place_of(it) for it in found["lines"]]
+    faulty = [places.index(it) for it in targets_of(fault, set(places))]
+    clues = [it["clues"] for it in found["lines"]]
+    return Example(found["clues"], clues, faulty, share) if faulty else None
+
+
 def rows(session: Session) -> Iterator[list[str]]:
-    names, examples = [], []
-    for fault in (it for name in session.among(TUNING) for it in faults_of(session, name)):
-        if found := localized(session, fault.folder / "profile", ["--clues", "--top", "1"]):
-            names, places = found["clues"], [place_of(it) for it in found["lines"]]
-            faulty = [places.index(it) for it in targets_of(fault, set(places))]
-            examples += [Example([it["clues"] for it in found["lines"]], faulty)] if faulty else []
+    faults = [it for name in session.among(TUNING) for it in faults_of(session, name)]
+    cases = [(it, it.profile, 1 - SHARE_OF_A_LONE_FAILURE) for it in faults]
+    cases += [(it, it.lone_failure, SHARE_OF_A_LONE_FAILURE) for it in faults]
+    with ThreadPoolExecutor(session.jobs) as pool:
+        examples = [it for it in pool.map(lambda case: example_of(session, *case), cases) if it]
+    names = examples[0].names if examples else []
     yield from ([name, f"{weight:.2f}"] for name, weight in zip(names, fit(examples, len(names))))
 
 
@@ -61,29 +78,35 @@ def solve(matrix: list[Vector], vector: Vector) -> Vector:
     return [row[-1] for row in rows]
 
 
-def fit(examples: Sequence[Example], size: int) -> Vector:
-    """Newton's method on the log-likelihood, with short steps at first.
+def add_derivatives(example: Example, weights: Vector, slope: Vector,
+                    curvature: list[Vector]) -> None:
+    """Of the log-likelihood of one example, leaving out the lines that have next to no chance."""
+    every = chances(example.clues, weights)
+    least = min(NEGLIGIBLE, max(every))
+    likely = [it for it in zip(every, example.clues) if it[0] >= least]
+    total = sum(it[0] for it in likely)
+    shares, columns = [it[0] / total for it in likely], list(zip(*(it[1] for it in likely)))
+    means = [dot(shares, it) for it in columns]
+    faulty = [example.clues[it] for it in example.faulty]
+    blame = chances(faulty, weights)
+    for i, column in enumerate(columns):
+        slope[i] += example.share * (dot(blame, [it[i] for it in faulty]) - means[i])
+        weighted = list(map(mul, shares, column))
+        for j in range(i + 1):
+            curvature[i][j] += example.share * (dot(weighted, columns[j]) - means[i] * means[j])
+            curvature[j][i] = curvature[i][j]
 
-    Every clue speaks against its line, so a weight stays at zero where it would go below."""
-    weights = [0.0] * size
+
+def fit(examples: Sequence[Example], size: int) -> Vector:
+    """Newton's method, with short steps at first."""
+    weights = [USUAL_WEIGHT] * size
     for step in range(STEPS):
         slope = [SHRINKAGE * (USUAL_WEIGHT - it) for it in weights]
         curvature = [[SHRINKAGE * (i == j) for j in range(size)] for i in range(size)]
         for example in examples:
-            likely = [it for it in zip(chances(example.clues, weights), example.clues)
-                      if it[0] > NEGLIGIBLE / len(example.clues)]
-            shares, columns = [it[0] for it in likely], list(zip(*(it[1] for it in likely)))
-            means = [dot(shares, it) for it in columns]
-            faulty = [example.clues[it] for it in example.faulty]
-            blame = chances(faulty, weights)
-            for i, column in enumerate(columns):
-                slope[i] += dot(blame, [it[i] for it in faulty]) - means[i]
-                weighted = list(map(mul, shares, column))
-                for j in range(i + 1):
-                    curvature[i][j] += dot(weighted, columns[j]) - means[i] * means[j]
-                    curvature[j][i] = curvature[i][j]
-        free = [i for i in range(size) if weights[i] > 0 or slope[i] > 0]
+            add_derivatives(example, weights, slope, curvature)
+        free = [i for i in range(size) if weights[i] > LEAST_WEIGHT or slope[i] > 0]
         moves = solve([[curvature[i][j] for j in free] for i in free], [slope[i] for i in free])
         for i, move in zip(free, moves):
-            weights[i] = max(0.0, weights[i] + min(0.7, 0.1 * 1.5**step) * move)
+            weights[i] = max(LEAST_WEIGHT, weights[i] + (0.5 if step < 2 else 0.9) * move)
     return weights
