@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bench.process import run
 from bench.session import WORKLOADS, Session, Table, seconds, slowdown
 
 
@@ -20,8 +19,8 @@ def row(session: Session, name: str) -> Sequence[str]:
     light = replace(toolchain, name="tacit-paths", flags=(*toolchain.flags, "--tacit-paths"))
     plain = session.native(name).workload(session.size)
     traced = session.built(name, light).workload(session.size)
-    native = session.fastest(lambda: run(plain))
-    alone = session.fastest(lambda: run(traced))
+    native = session.undisturbed(plain)
+    alone = session.undisturbed(traced)
     learning = session.fastest_learning(f"paths-{name}", traced, ["--record", "paths"])
     ratios = [slowdown(alone, native), slowdown(learning.usage, native)]
     return [name, seconds(native.cpu_seconds), *ratios]
