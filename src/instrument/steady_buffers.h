@@ -15,6 +15,9 @@ struct BufferSpan {
 /// `name` is the callee's.
 bool readsBuffer(const CallBase& call, StringRef name);
 bool fillsBuffer(const CallBase& call, StringRef name);
+/// Whether it is a `scanf` that may store a text of any length, or a `printf` with a `%n`.
+bool scansUnboundedText(const CallBase& call, StringRef name);
+bool printsCount(const CallBase& call, StringRef name);
 
 /// `builder` must stand before the call for the first, and after it for the
 /// second.

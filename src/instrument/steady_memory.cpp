@@ -266,6 +266,9 @@ void ShadowKeeper::aroundCall(CallBase& call) {
   Function* callee = calleeOf(call);
   const std::string name = callee == nullptr ? "?" : cNameOf(*callee);
   if (check_ != nullptr) verifyArguments(call, name);
+  if (call.isInlineAsm() || printsCount(call, name))
+    for (Value* argument : call.args()) noteArgument(call, argument, kLentScalarBytes);
+  if (scansUnboundedText(call, name)) lendArguments(call, *callee);
   if (followHeap(call) || noteBuffer(call, name)) return;
   const auto filled = callee == nullptr ? std::nullopt : argumentsFilledBy(*callee);
   if (!filled && callee != nullptr && !callee->isIntrinsic()) return lendArguments(call, *callee);

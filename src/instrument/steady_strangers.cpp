@@ -42,6 +42,8 @@ constexpr StringRef kMoreOfCLibrary =
     "sigprocmask getcwd nanosleep poll select __uflow __overflow ";
 /// What they give may have the shadow of an earlier block, or be shared with another process.
 constexpr StringRef kGivesMemory = " mmap shmat posix_memalign memalign valloc sbrk ";
+/// The places that they fill are hidden in a `va_list`.
+constexpr StringRef kFillsUnseen = " vscanf vsscanf vfscanf ";
 
 bool hasName(StringRef names, StringRef name) { return names.contains(' ' + name.str() + ' '); }
 
@@ -58,7 +60,7 @@ Reach reachOfFunction(const Function& function) {
   if (isOfCxxLibrary(symbol))
     return symbol.contains("IwSt") || symbol.contains("6thread") ? Reach::Numbers : Reach::Text;
   const std::string name = cNameOf(function);
-  if (hasName(kGivesMemory, name)) return Reach::Everything;
+  if (hasName(kGivesMemory, name) || hasName(kFillsUnseen, name)) return Reach::Everything;
   static const llvm::TargetLibraryInfoImpl kLibrary;
   llvm::LibFunc known{};
   const bool isOfC = kLibrary.getLibFunc(symbol, known) || kLibrary.getLibFunc(name, known) ||
@@ -96,7 +98,10 @@ std::vector<wire::Acquaintance> acquaintancesOf(const llvm::Module& module) {
   std::vector<wire::Acquaintance> all = {{hashOfSymbol("main"), Reach::Everything}};
   for (const Function& function : module) {
     const std::uint64_t hash = hashOfSymbol(function.getName());
-    if (mayRunUnannounced(function)) all.push_back({hash, reachOfFunction(function)});
+    // Such as `memcpy`, whose arguments are then not seen either.
+    if (mayRunUnannounced(function))
+      all.push_back({hash, isOfCxxLibrary(function.getName()) ? reachOfFunction(function)
+                                                              : Reach::Everything});
     if (function.isDeclarationForLinker()) continue;
     if (!canKeepShadow(function))
       all.push_back({0, Reach::Everything});

@@ -5,6 +5,7 @@
 #include "runtime/strangers.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <getopt.h>
@@ -74,7 +75,8 @@ void noteWord(std::uint8_t* shadow, const std::uint8_t* address) {
     const std::uint8_t expected = start[at] ^ kShadowKey;
     if (shadow[at] == 0) shadow[at] = expected;
     if (shadow[at] == expected) continue;
-    if (tacit::runtime::isWithinReach(reach)) return __tacit_shadow_note(start, bytes);
+    if (tacit::runtime::isWithinReach(reach) || static_cast<const void*>(start) == &errno)
+      return __tacit_shadow_note(start, bytes);
     return __tacit_violated(check, 0, 0);
   }
 }
