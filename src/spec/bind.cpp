@@ -120,10 +120,41 @@ bool mayHaveExchangedNames(const Subject& saved, const Subject& present) {
          std::ranges::is_permutation(saved.parameters, present.parameters);
 }
 
-std::string doubtAbout(const Line& line, const Entry& entry, const Entry& target) {
+bool assigns(const model::Point& point, const Expr& variable) {
+  const auto column = std::ranges::find(point.columns, variable, &model::Column::meaning);
+  if (column == point.columns.end() || column->slot == model::kNone) return false;
+  return std::ranges::any_of(point.blocks, [&](const model::Block& block) {
+    return std::ranges::any_of(block.statements, [&](const model::Statement& statement) {
+      const auto* assign = std::get_if<model::Assign>(&statement);
+      return assign != nullptr && assign->slot == column->slot;
+    });
+  });
+}
+
+/// As when `v[i]` becomes `*v++`: the line's `v[i]` is then another element.
+bool indexesPointerThatNowMoves(const Line& line, const Entry& entry, const model::Point& point) {
+  const auto wasMoved = [&](const Expr& pointer) {
+    return std::ranges::any_of(entry.lines, [&](const Line& each) {
+      return each.role == model::Role::Step && each.holds.is(Op::Eq) && each.holds[0] == pointer;
+    });
+  };
+  bool found = false;
+  forEachPart(line, [&](const Expr& part) {
+    found = found || (part.is(Op::Index) && part[0].is(Op::Name) && !part[1].is(Op::Integer) &&
+                      assigns(point, part[0]) && !wasMoved(part[0]));
+  });
+  return found;
+}
+
+std::string doubtAbout(const Line& line, const Entry& entry, const Entry& target,
+                       const model::Point& point) {
   if (mayHaveExchangedNames(entry.subject, target.subject))
     return "the parameters have changed places";
-  if (isRewritten(entry.subject.shape, target.subject.shape)) return "the loop has been rewritten";
+  const LoopShape& shape = entry.subject.shape;
+  const bool isEdited = !shape.empty() && !haveSameCode(shape, target.subject.shape);
+  if (isRewritten(shape, target.subject.shape) ||
+      (isEdited && indexesPointerThatNowMoves(line, entry, point)))
+    return "the loop has been rewritten";
   if (line.isDetail && !stillBinds(line, entry.outline, target.outline))
     return "it is a detail of code that has been restructured";
   return restsOnAGuess(line, entry, target) ? "one of its $values was found by its position alone"
@@ -164,7 +195,7 @@ std::vector<BoundLine> bind(const Spec& spec, const Entry& entry, const model::P
                      .invariant = {.role = line.role, .when = line.when, .holds = line.holds},
                      .unknownName = std::move(unknownName),
                      .hint = std::move(hint),
-                     .doubt = doubtAbout(entry.lines[i], entry, target)});
+                     .doubt = doubtAbout(entry.lines[i], entry, target, point)});
   }
   return bound;
 }

@@ -53,6 +53,17 @@ std::optional<std::string> counterpartOf(const Internal& wanted,
   return best;
 }
 
+/// A call gives its function's name without the scope, and a constructor has that of its class.
+std::string currentCallee(const Spec& spec, const std::string& callee) {
+  for (const Rename& rename : spec.renames) {
+    if (rename.kind != Rename::Kind::Function && rename.kind != Rename::Kind::Type) continue;
+    for (const std::string destructor : {"", "~"})
+      if (destructor + unqualified(rename.from) == callee)
+        return destructor + unqualified(rename.to);
+  }
+  return currentName(spec, callee);
+}
+
 /// "the result of parse()" or "s[i] as read", after the renames.
 std::string inNewNames(std::string_view meaning, const Spec& spec, const Substitution& renames) {
   std::string text;
@@ -61,7 +72,7 @@ std::string inNewNames(std::string_view meaning, const Spec& spec, const Substit
         meaning.substr(0, std::max<std::size_t>(model::qualifiedNameLength(meaning), 1)));
     meaning.remove_prefix(word.size());
     if (meaning.starts_with("()"))
-      text += currentName(spec, word);
+      text += currentCallee(spec, word);
     else if (text.ends_with("->") || text.ends_with('.'))
       text += renames(model::member({}, word)).text();
     else
@@ -94,11 +105,7 @@ model::Expr withCalleesRenamed(const Spec& spec, const model::Expr& claim) {
   if (!claim.isCall("called"))
     return mapOperands(claim, [&](const model::Expr& e) { return withCalleesRenamed(spec, e); });
   std::vector operands(claim.operands().begin(), claim.operands().end());
-  // A call gives its function's name without the scope.
-  const auto unqualified = [](const std::string& name) { return name.substr(name.rfind(':') + 1); };
-  for (const Rename& rename : spec.renames)
-    if (rename.kind == Rename::Kind::Function && unqualified(rename.from) == claim[0].text())
-      operands[0] = model::stringLiteral(unqualified(rename.to));
+  operands[0] = model::stringLiteral(currentCallee(spec, claim[0].text()));
   return claim.withOperands(std::move(operands));
 }
 

@@ -233,6 +233,8 @@ std::string whyUnmatched(const Spec& spec, const Entry& entry, std::span<const S
          entry.subject.name + " to " + meant.value_or("NEW") + "'";
 }
 
+std::string unqualified(const std::string& name) { return name.substr(name.rfind(':') + 1); }
+
 std::string currentName(const Spec& spec, const std::string& name) {
   std::string current = name;
   for (const Rename& rename : spec.renames) {
@@ -242,10 +244,15 @@ std::string currentName(const Spec& spec, const std::string& name) {
       current = name.substr(0, name.size() - rename.from.size()) + rename.to;
   }
   // A class's name is part of its methods' names.
-  for (const Rename& rename : spec.renames)
-    if (rename.kind == Rename::Kind::Type)
-      current = withComponentRenamed(current, withoutTypeKeyword(rename.from),
-                                     withoutTypeKeyword(rename.to));
+  for (const Rename& rename : spec.renames) {
+    if (rename.kind != Rename::Kind::Type) continue;
+    const std::string from = withoutTypeKeyword(rename.from);
+    const std::string to = withoutTypeKeyword(rename.to);
+    for (const std::string scope : {"::", "::~"})
+      current = withComponentRenamed(current, from + scope + unqualified(from),
+                                     from + scope + unqualified(to));
+    current = withComponentRenamed(current, from, to);
+  }
   return current;
 }
 

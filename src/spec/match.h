@@ -35,6 +35,8 @@ std::string whyUnmatched(const Spec& spec, const Entry& entry, std::span<const S
 
 /// A function's or type's name after the spec's renames.
 std::string currentName(const Spec& spec, const std::string& name);
+/// Without its classes and namespaces.
+std::string unqualified(const std::string& name);
 
 /// Whether the signatures differ in nothing but the names of the functions and their parameters.
 bool haveSameTypes(const Subject& a, const Subject& b);
