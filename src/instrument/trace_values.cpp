@@ -56,16 +56,8 @@ Value* differenceOf(ProbeBuilder& builder, const llvm::ICmpInst& test) {
   return builder.CreateSub(left, widened(test.getOperand(1)));
 }
 
-/// Widening a signalling NaN would raise an exception that the program can see.
 Value* bitsOfReal(ProbeBuilder& builder, Value* value) {
-  if (value->getType()->isFloatTy()) {
-    Value* bits = builder.CreateBitCast(value, builder.getInt32Ty());
-    Value* isNan =
-        builder.CreateICmpUGT(builder.CreateAnd(bits, 0x7fffffff), builder.getInt32(0x7f800000));
-    Value* quiet = builder.CreateSelect(isNan, builder.getInt32(0x7fc00000), bits);
-    value = builder.CreateFPExt(builder.CreateBitCast(quiet, builder.getFloatTy()),
-                                builder.getDoubleTy());
-  }
+  if (value->getType()->isFloatTy()) value = builder.widenedQuietly(value);
   return builder.CreateBitCast(value, builder.getInt64Ty());
 }
 

@@ -21,6 +21,7 @@ namespace {
 constexpr std::size_t kSuspectFunctions = 12;
 constexpr std::size_t kPathsWithInvariants = 5;
 constexpr std::size_t kLastStepsListed = 8;
+constexpr std::int64_t kFarthestFromFault = 10;
 
 void expectBothOutcomes(const Loaded& loaded, const Options& options) {
   const Runs runs = loaded.evidence.totals();
@@ -212,7 +213,7 @@ private:
     }
   }
 
-  /// The line itself, or the nearest that ran, since what was left out has no code.
+  /// The line itself, or one close by that ran, since what was left out has no code.
   LineId findFault() const {
     const std::string& text = options_.fault;
     const std::size_t colon = text.rfind(':');
@@ -235,6 +236,9 @@ private:
     if (nearest.second == model::kNone)
       throw Error("no run reached a line of '" + harmless(name) +
                   "' outside the tests; give --fault a file that 'tacit localize' lists");
+    if (nearest.first > kFarthestFromFault)
+      throw Error("no run reached '" + harmless(text) + "'; the nearest line that ran is " +
+                  std::to_string(scene_.spectrum.lines()[nearest.second].work.line));
     return nearest.second;
   }
 

@@ -66,6 +66,8 @@ struct Step : Location {
   /// As the source has it, or `case 3` or `default`. Empty if that cannot be told.
   std::string condition;
   bool taken = true;
+  /// The condition is a macro, and the step is one of the tests that it expands to.
+  bool isWithinMacro = false;
 };
 
 struct Branch : Step {

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/text.h"
 
+#include <algorithm>
 #include <cctype>
 #include <filesystem>
 #include <utility>
@@ -78,8 +79,8 @@ std::size_t endOfOperand(std::string_view code, std::size_t at) {
 std::size_t startOfOperand(std::string_view code, std::size_t at) {
   for (int depth = 0; at > 0; --at) {
     const char letter = code[at - 1];
-    if (letter == ')') ++depth;
-    if (letter == '(' && --depth < 0) break;
+    if (letter == ')' || letter == ']') ++depth;
+    if ((letter == '(' || letter == '[') && --depth < 0) break;
     const bool assigns =
         letter == '=' && code[at] != '=' &&
         (at < 2 || std::string_view("=!<>").find(code[at - 2]) == std::string::npos);
@@ -116,6 +117,18 @@ ConditionText conditionAt(std::string_view line, std::uint32_t column) {
   const std::size_t bang = code.find_first_not_of(" \t(", start);
   // A `!` that the compiler computes, as in a loop's condition, is where the column points.
   return {std::string(text), bang < column - 1 && code[bang] == '!' && code[bang + 1] != '!'};
+}
+
+std::string possibleMacroAt(std::string_view line, std::uint32_t column) {
+  if (column == 0 || column > line.size()) return {};
+  const std::string_view rest = line.substr(column - 1);
+  const std::string name(rest.begin(), std::ranges::find_if_not(rest, isNamePart));
+  const auto isCapital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+  const auto isSmall = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  const bool isCalled = trimmed(rest.substr(name.size())).starts_with('(');
+  const bool isLoud = std::ranges::any_of(name, isCapital) && std::ranges::none_of(name, isSmall);
+  const bool isKeyword = name == "sizeof" || name == "if" || name == "while" || name == "for";
+  return (isCalled && !isKeyword) || isLoud ? name : std::string();
 }
 
 std::optional<Sides> sidesAt(std::string_view line, std::uint32_t column, std::string_view sign) {

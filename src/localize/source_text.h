@@ -30,6 +30,9 @@ struct ConditionText {
 /// The operand of `&&`, `||`, `?` or a statement whose first computed part is at `column`.
 ConditionText conditionAt(std::string_view line, std::uint32_t column);
 
+/// The name that starts at `column`, if it is called or is in capitals.
+std::string possibleMacroAt(std::string_view line, std::uint32_t column);
+
 struct Sides {
   std::string left;
   std::string right;

@@ -64,7 +64,8 @@ std::string runsText(const Runs& some, const Runs& all) {
 std::string stepText(const Step& step) {
   if (step.condition.starts_with("case ") || step.condition == "default")
     return "`" + step.condition + "` is taken";
-  return (step.condition.empty() ? "the condition" : "`" + step.condition + "`") +
+  const std::string within = step.isWithinMacro ? "a test within " : "";
+  return within + (step.condition.empty() ? "the condition" : "`" + step.condition + "`") +
          (step.taken ? " is true" : " is false");
 }
 

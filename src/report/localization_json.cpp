@@ -43,7 +43,9 @@ Json suspectAsJson(const localize::Suspect& line) {
 }
 
 Json stepAsJson(const localize::Step& step) {
-  return located(step, {{"condition", step.condition}, {"taken", step.taken}});
+  return located(
+      step,
+      {{"condition", step.condition}, {"taken", step.taken}, {"within_macro", step.isWithinMacro}});
 }
 
 Json branchAsJson(const localize::Branch& branch) {

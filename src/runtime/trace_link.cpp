@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
@@ -19,6 +20,12 @@ constinit thread_local TraceCursor traceCursor{};
 namespace {
 
 constinit thread_local wire::Word privateHistory = 0;
+
+/// glibc allocates for the later keys, which a probe in a signal handler must not do.
+constexpr pthread_key_t kKeysWithoutAllocation = 32;
+constinit pthread_key_t threadEndKey = kKeysWithoutAllocation;
+
+void noteThreadEnd(void* thread) { static_cast<wire::TraceThread*>(thread)->exited = 1; }
 
 struct TraceSetting {
   std::uint32_t wants = 0;
@@ -67,6 +74,7 @@ void mapTraceArena(const TraceSetting& setting) {
     systemCall(SYS_munmap, arena, sizeof(wire::TraceArena));
     return;
   }
+  pthread_key_create(&threadEndKey, noteThreadEnd);
   traceArena = arena;
   __register_atfork(nullptr, nullptr, separateChildHistory, nullptr);
 }
@@ -123,6 +131,7 @@ void registerTrace(wire::TraceRecord& module) {
 
 void attachTraceCursor() {
   wire::TraceThread* shared = claimTraceThread();
+  if (threadEndKey < kKeysWithoutAllocation) pthread_setspecific(threadEndKey, shared);
   traceCursor = {.history = shared != nullptr ? &shared->history : &privateHistory,
                  .shared = shared};
 }

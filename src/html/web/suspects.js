@@ -60,7 +60,8 @@ function pathStepper(path, at) {
   const stepButtons = path.steps.map((step, index) => {
     const element = button("", () => show(index));
     append(element, [h(step.taken ? "span.taken" : "span.not-taken", {}, String(step.taken)),
-      code(step.condition || placeText(step), KEYWORDS), h("span.faint", {}, step.function)]);
+      code(step.condition || placeText(step), KEYWORDS),
+      h("span.faint", {}, step.function + (step.within_macro ? ", within the macro" : ""))]);
     return element;
   });
   let current = 0;

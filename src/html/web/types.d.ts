@@ -132,7 +132,8 @@ interface SuspectPath {
   importance: number;
   increase: number;
   executed: Runs;
-  steps: (Place & {function: string; condition: string; taken: boolean})[];
+  steps: (Place & {function: string; condition: string; taken: boolean;
+    within_macro: boolean})[];
   invariants: {function: string; claim: string}[];
 }
 

@@ -6,6 +6,7 @@
 // DEFINE: %{steps} = tacit localize %profile | FileCheck %s --check-prefix
 //
 // RUN: %{run} -- %t.exe 1 && %{steps}=CRASH
+// RUN: %{run} -- %t.exe 4 && %{steps}=JOINED
 // REDEFINE: %{flags} = -O2 --tacit-paths
 // RUN: %{run} -- %t.exe 1 && %{steps}=CRASH
 // RUN: %{run} -- sh -c 'ulimit -t 1; exec %t.exe 2' && %{steps}=HANG
@@ -15,6 +16,8 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define IS_CALM(mode) !(*(mode) == '4')
 
 volatile int spinning = 1;
 int* volatile nowhere;
@@ -43,5 +46,8 @@ int main(int argc, char** argv) {
   wait(NULL);
   pthread_t worker;
   pthread_create(&worker, NULL, work, argv[1]);
-  return pthread_join(worker, NULL);
+  pthread_join(worker, NULL);
+  // JOINED: Last steps of
+  // JOINED: abrupt.c:[[#@LINE+1]] in main  a test within `!IS_CALM(argv[1])` is true
+  if (!IS_CALM(argv[1])) abort();
 }

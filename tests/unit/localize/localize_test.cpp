@@ -220,6 +220,7 @@ TEST(Conditions, AreReadFromTheSource) {
   EXPECT_EQ(conditionIn("  if ((^c = next()) == ')')"), "(c = next()) == ')'");
   EXPECT_EQ(conditionIn("  return ^n > 0 ? f() : g();"), "n > 0");
   EXPECT_EQ(conditionIn("  x = ^n ? f() : g();"), "n");
+  EXPECT_EQ(conditionIn("  x = table[^n > 0 ? 1 : 2];"), "n > 0");
   EXPECT_EQ(conditionAt("short", 40).text, "");
 }
 
