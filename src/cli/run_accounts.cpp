@@ -38,7 +38,8 @@ std::string whyNothingWasRecorded(const RunLog& log, const collect::Totals& tota
   const std::vector<std::string> warnings = collect::warnings(recording);
   if (!warnings.empty()) return warnings.front();
   if (totals.passed + totals.failed == 0 && !skips.empty())
-    return "every run was skipped, such as " + skips.front() + ", and only runs that pass or fail count";
+    return "every run was skipped, such as " + skips.front() +
+           ", and only runs that pass or fail count";
   if (recording.modules > 0)
     return "no function with probes was called; check --tacit-only and --tacit-skip";
   const std::string cause = "no program built with tacit-cc or tacit-c++ ran; ";

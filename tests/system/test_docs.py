@@ -12,6 +12,8 @@ from pathlib import Path
 from harness import ROOT, SystemTest
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Printed only if a command takes long.
+PROGRESS = re.compile(r"[\d,]+ of [\d,]+ \w+")
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # What the argument parser says, as opposed to a command that misses its input.
 WRONG_CALL = re.compile(r"unknown (command|option)|unexpected argument|cannot be '|takes (a|no) ")
@@ -78,7 +80,8 @@ class Sessions(SystemTest):
                 if not shown:
                     self.assertEqual(status, "0", printed)
                     continue
-                spaced = "".join(" ".join(line.split()) + "\n" for line in printed.splitlines())
+                lines = (it for it in printed.splitlines() if not PROGRESS.fullmatch(it))
+                spaced = "".join(" ".join(line.split()) + "\n" for line in lines)
                 self.assertTrue(re.fullmatch(pattern_of(shown), spaced), f"it printed\n{printed}")
 
 
