@@ -48,7 +48,8 @@ class Recorder:
         toolchain = replace(session.tacit.toolchain(FLAGS), name="tacit-faults")
         self.project = project_named(session, name, toolchain)
         # An interrupted recording may have left a mutant in place.
-        for file in {it.seeded.mutant.file for it in faults} if (self.project.tree / ".toolchain").exists() else ():
+        was_built = (self.project.tree / ".toolchain").exists()
+        for file in {it.seeded.mutant.file for it in faults if was_built}:
             released, own = source_tree(self.project.package) / file, self.project.tree / file
             if own.read_bytes() != released.read_bytes():
                 shutil.copyfile(released, own)

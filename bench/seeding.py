@@ -102,7 +102,7 @@ class Seeder:
         for index in self.usable:
             # It would fail under every mutant, and make a harmless one look like a fault.
             if output_of(self.commands[index], tree) != self.expected[index]:
-                raise BenchError(f"`{shell_line(self.commands[index])}` never prints the same twice")
+                raise BenchError(f"`{shell_line(self.commands[index])}` has a varying output")
         self.batch = batch_of(self.project, [self.commands[it] for it in self.usable])
         self.expected_together = output_of(self.batch, tree, BATCH_SECONDS)
 

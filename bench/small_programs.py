@@ -36,7 +36,8 @@ def script(random: Random) -> str:
         units = random.choices([str(random.randint(0, 20)), "2d"], [30, 1])[0]
         line = random.choices(
             [f"r {product} {units} {random.randint(0, 32)}", f"s {product} {units}",
-             f"w {random.randint(0, 8)}", f"p {product} {random.randrange(3)}", "# a note", "z 0 0"],
+             f"w {random.randint(0, 8)}", f"p {product} {random.randrange(3)}", "# a note",
+             "z 0 0"],
             [40, 30, 15, 8, 1, 0.5])[0]
         return line.upper() if random.random() < 0.02 else line
 

@@ -52,7 +52,7 @@ def measure(session: Session) -> Table:
 
 
 def record_without_verdicts(session: Session, name: str, faults: Sequence[Fault]) -> None:
-    """`unjudged` adds the later runs to `trained` as failures, so that every oracle can be tried."""
+    """`unjudged` adds the later runs to `trained` as failures, so each oracle can be tried."""
     missing = [it for it in faults if not (it.folder / "unjudged").exists()]
     if not missing:
         return

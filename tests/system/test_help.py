@@ -27,7 +27,8 @@ class Help(SystemTest):
         self.assertEqual(self.call("tacit", "--version").stdout, f"tacit {version}\n")
 
     def test_the_compilers_list_their_own_flags_before_clang_s(self) -> None:
-        self.assertRegex(self.call("tacit-cc", "--help").stdout, "(?s)--tacit-only=GLOB.*-fsanitize")
+        printed = self.call("tacit-cc", "--help").stdout
+        self.assertRegex(printed, "(?s)--tacit-only=GLOB.*-fsanitize")
 
     def test_each_command_has_an_example_and_its_options_in_the_manual(self) -> None:
         self.call("tacit", "manual", "-o", "tacit.1")
