@@ -35,11 +35,11 @@ bool needsSequences(const Program& program, NodeId id) {
 }
 
 /// The route that the sample's own row would take.
-const Route& routeOf(PointChecks& checks, const Route& route, const Sample& sample) {
-  Machine machine(route.program, *checks.point(), route.key.words, sample);
-  for (const Route::Premise& premise : route.premises)
+const Route* routeOf(PointChecks& checks, const Route* route, const Sample& sample) {
+  Machine machine(route->program, *checks.point(), route->key.words, sample);
+  for (const Route::Premise& premise : route->premises)
     if (machine.truthOf(premise.holds) != Truth::True)
-      return routeOf(checks, checks.routeWithout(route, premise), sample);
+      return routeOf(checks, &checks.routeWithout(*route, premise), sample);
   return route;
 }
 
@@ -47,7 +47,7 @@ void addTested(PointChecks& checks, const summary::Group& group, Lines& tested) 
   const Route* first = checks.routeFor(group.key, group.unfinished);
   for (const Sample& sample : group.facts.samples) {
     if (first == nullptr || sample.size() < first->columns) continue;
-    const Route& route = routeOf(checks, *first, sample);
+    const Route& route = *routeOf(checks, first, sample);
     Machine machine(route.program, *checks.point(), group.key, sample);
     for (const Route::Check& each : route.checks) {
       const spec::Line* line = checks.obligations()[each.obligation].line;

@@ -64,7 +64,8 @@ private:
       const Visit visit = pending.back();
       pending.pop_back();
       if (!useful_.contains(visit.first) || successors_.contains(visit)) continue;
-      if ((size += visit.first->size()) > limit) return false;
+      size += visit.first->size();
+      if (size > limit) return false;
       std::vector<Visit>& next = successors_[visit];
       for (BasicBlock* to : llvm::successors(visit.first))
         next.push_back(follow(visit, to, mostForks));

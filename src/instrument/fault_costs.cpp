@@ -66,6 +66,12 @@ std::uint32_t workOf(const Instruction& instruction, const Variables& variables)
              : kInstructionWork;
 }
 
+void weighWritesOf(const CallBase& call, const std::string& name, model::SiteMap::Site& site) {
+  if (name == "free" || name == "realloc") site.freeWork += kFreeWork;
+  if (name.ends_with("alloc") || name.starts_with("operator new") || fillsBuffer(call, name))
+    site.shadowWork += kBufferWork;
+}
+
 } // namespace
 
 void weighBlock(BasicBlock& block, const Variables& variables, const SteadyGlobals& globals,
@@ -90,9 +96,7 @@ void weighBlock(BasicBlock& block, const Variables& variables, const SteadyGloba
     if (step.kind != CallsOut) continue;
     const auto& call = *llvm::cast<CallBase>(step.instruction);
     const std::string name = libraryFunctionOf(call).value_or("");
-    if (name == "free" || name == "realloc") site.freeWork += kFreeWork;
-    if (name.ends_with("alloc") || name.starts_with("operator new") || fillsBuffer(call, name))
-      site.shadowWork += kBufferWork;
+    weighWritesOf(call, name, site);
     if (readsBuffer(call, name)) charge(spec::kAllMemory, kBufferWork);
   }
 }

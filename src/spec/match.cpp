@@ -248,9 +248,8 @@ std::string currentName(const Spec& spec, const std::string& name) {
     if (rename.kind != Rename::Kind::Type) continue;
     const std::string from = withoutTypeKeyword(rename.from);
     const std::string to = withoutTypeKeyword(rename.to);
-    for (const std::string scope : {"::", "::~"})
-      current = withComponentRenamed(current, from + scope + unqualified(from),
-                                     from + scope + unqualified(to));
+    for (const std::string& scope : {from + "::", from + "::~"})
+      current = withComponentRenamed(current, scope + unqualified(from), scope + unqualified(to));
     current = withComponentRenamed(current, from, to);
   }
   return current;

@@ -201,8 +201,10 @@ TEST(Polynomials, PassOverOnlyTheMixturesThatCannotBeNews) {
   EXPECT_EQ(equalitiesOf([&](wire::Word i) { return Row{0, i, noise(i), i + late(i)}; }), 3U);
   // Only x is in the equality, which says that it has two values, until a third comes.
   EXPECT_EQ(equalitiesOf([&](wire::Word i) { return Row{0, i % 2, noise(i), i}; }), 1U);
-  EXPECT_EQ(
-      equalitiesOf([&](wire::Word i) { return Row{0, (i % 2) + (2 * late(i)), noise(i), i}; }), 0U);
+  EXPECT_EQ(equalitiesOf([&](wire::Word i) {
+              return Row{0, (i % 2) + (wire::Word{2} * late(i)), noise(i), i};
+            }),
+            0U);
 }
 
 } // namespace
