@@ -73,7 +73,37 @@ const WholeTerm* subjectOf(std::span<const WholeTerm> terms) {
   return best;
 }
 
+/// The gradient, scaled so that its first entry that is not zero is 1. Empty where there is none.
+std::vector<Modular> normalAt(const summary::Polynomial& polynomial, std::span<const Modular> row) {
+  std::vector<Modular> normal(row.size());
+  for (const summary::Term& term : polynomial) {
+    for (std::size_t by = 0; by < row.size(); ++by) {
+      Modular slope = term.coefficient * Modular(term.monomial.exponents[by]);
+      for (std::size_t i = 0; i < row.size() && !slope.isZero(); ++i)
+        for (unsigned power = i == by ? 1 : 0; power < term.monomial.exponents[i]; ++power)
+          slope = slope * row[i];
+      normal[by] = normal[by] + slope;
+    }
+  }
+  const auto first = std::ranges::find_if_not(normal, &Modular::isZero);
+  if (first == normal.end()) return {};
+  const Modular scale = first->inverse();
+  for (Modular& entry : normal) entry = entry * scale;
+  return normal;
+}
+
 } // namespace
+
+bool isFlatAt(const summary::Polynomial& polynomial, std::span<const std::vector<Modular>> rows) {
+  std::vector<std::vector<Modular>> normals;
+  for (const std::vector<Modular>& row : rows) {
+    std::vector<Modular> normal = normalAt(polynomial, row);
+    if (!normal.empty() && std::ranges::find(normals, normal) == normals.end())
+      normals.push_back(std::move(normal));
+    if (normals.size() > polynomial.front().monomial.degree) return false;
+  }
+  return true;
+}
 
 std::optional<std::vector<WholeTerm>> withWholeCoefficients(const summary::Polynomial& polynomial) {
   std::vector<SmallRatio> ratios;

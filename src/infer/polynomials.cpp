@@ -190,7 +190,7 @@ private:
     found_.push_back({polynomial,
                       *terms,
                       variables,
-                      isConfident(*terms, variables),
+                      isConfident(polynomial, *terms, variables),
                       {nonlinear, std::popcount(variables), changingDegree, terms->size(),
                        coefficientBits(*terms)}});
   }
@@ -214,11 +214,17 @@ private:
     return std::ldexp(total, places) < 0x1p53;
   }
 
-  bool isConfident(std::span<const WholeTerm> terms, VariableSet variables) const {
+  bool isConfident(const Polynomial& polynomial, std::span<const WholeTerm> terms,
+                   VariableSet variables) const {
     // `t*k == t*t` only lists cases. A few calls have few cases, and a longer list is unreadable.
     VariableSet commonFactors = variables;
     for (const WholeTerm& term : terms) commonFactors &= variablesIn(term.monomial);
     if (commonFactors != 0 && std::popcount(variables) > 2) return false;
+    // Linear cases with constants in them mostly tell the sizes of a few inputs.
+    const unsigned degree = polynomial.front().monomial.degree;
+    if (commonFactors == 0 && degree > 1 && polynomial.back().monomial.degree < degree &&
+        isFlatAt(polynomial, witnesses_))
+      return false;
     std::size_t points = 0;
     for (const std::size_t i : membersOf(variables)) {
       std::size_t needed = commonFactors != 0 ? summary::kMaxValues + 1 : 0;

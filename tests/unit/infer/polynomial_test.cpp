@@ -52,6 +52,17 @@ TEST(Polynomials, ThreePointsAreNoParabola) {
   EXPECT_THAT(confidentPolynomials(rows), IsEmpty());
 }
 
+TEST(Polynomials, AFewLinesAreNoCurve) {
+  LoopRows parallel({"unread", "column"});
+  LoopRows crossing({"x", "y"});
+  for (std::int64_t i = 0; i < 300; ++i) {
+    parallel.add({(i % 2 == 0 ? 22 : 40) - (i / 2), i / 2});
+    crossing.add({i, i % 2 == 0 ? i + 1 : 7 - i});
+  }
+  EXPECT_THAT(confidentPolynomials(parallel), IsEmpty());
+  EXPECT_THAT(confidentPolynomials(crossing), IsEmpty());
+}
+
 TEST(Polynomials, FloatsCountUnlessACheckWouldRound) {
   const auto squares = [](double step) {
     LoopRows rows({"x", "y"}, {.kind = model::Type::Kind::Float});
