@@ -325,6 +325,7 @@ AcslTerm AcslTranslator::called(const Expr& expr) {
 
 AcslTerm AcslTranslator::text(const Expr& expr) {
   if (expr.is(Op::String)) return {literalText(expr.text()), Sort::Pointer};
+  if (expr.isCall("old")) throw Obstacle("it compares a string with an earlier one");
   const AcslTerm pointer = value(expr);
   if (pointee(pointer).type->size != 1)
     throw Obstacle("it reads a string of something but characters");

@@ -190,6 +190,8 @@ Truth Translator::quantified(const Expr& expr) {
 
 Term Translator::text(const Expr& expr) {
   if (expr.is(Op::String)) return {.code = stringCode(expr.text())};
+  if (expr.isCall("old") && moment_.before != nullptr)
+    throw Obstacle("it needs a copy of an array");
   const Term object = place(expr);
   const bool isObject = object.kind == Term::Kind::Object;
   if (isObject && object.type->name.starts_with("std::basic_string<char"))

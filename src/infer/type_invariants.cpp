@@ -3,6 +3,7 @@
 #include "infer/compound_claims.h"
 #include "infer/redundancy.h"
 #include "infer/state_claims.h"
+#include "infer/unset_fields.h"
 #include "model/path.h"
 
 namespace tacit::infer {
@@ -120,6 +121,10 @@ model::Contract inferType(const TypeUses& uses, std::span<const model::Contract*
   std::vector<Claim> claims = sightings.claims();
   for (Claim& claim : typeSequenceClaims(uses))
     if (speaksOnlyOf(claim.holds, self())) claims.push_back(std::move(claim));
+  for (const Expr& field : unsetFields(uses))
+    for (Claim& claim : claims)
+      if (claim.holds.contains(field))
+        claim.suppress(Suppression::TooFewSamples, "a constructor leaves a field of it unset");
 
   std::vector<Premise> premises;
   for (const model::Contract* base : inherited)
