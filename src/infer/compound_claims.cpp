@@ -2,6 +2,7 @@
 
 #include "infer/polynomials.h"
 #include "infer/sequence_types.h"
+#include "model/path.h"
 
 namespace tacit::infer {
 namespace {
@@ -46,7 +47,33 @@ void keepCommon(std::optional<std::vector<Claim>>& common, std::vector<Claim> ne
   });
 }
 
+bool walksAlongUnread(const Route& route, const model::Sequence& sequence) {
+  const model::Point& loop = *route.variant->summary->point;
+  const auto cursor = route.seen().find(model::old(sequence.object));
+  return sequence.kind != model::Sequence::Kind::Array &&
+         model::isAbsent(loop.columns[sequence.length], route.group->key) && cursor &&
+         route.seen().facts().columns[*cursor].max != 0 &&
+         std::ranges::any_of(loop.columns, [&](const model::Column& column) {
+           return column.time == model::Column::Time::Exit && column.meaning == sequence.object;
+         });
+}
+
 } // namespace
+
+void suppressIfPartlyRead(const ObservedPoint& point, std::span<Claim> claims) {
+  if (!point.isLoop() || point.point().imported) return;
+  for (const std::size_t index : point.observed().list()) {
+    const model::Point& loop = *point[index].variant->summary->point;
+    for (const model::Sequence& sequence : loop.sequences) {
+      if (!walksAlongUnread(point[index], sequence)) continue;
+      const model::Expr& length = loop.columns[sequence.length].meaning;
+      for (Claim& claim : claims)
+        if (!claim.isReadOffCode &&
+            claim.holds.contains(claim.isCompound ? sequence.object : length))
+          claim.suppress(Suppression::TooFewSamples, "some iterations did not read the sequence");
+    }
+  }
+}
 
 std::vector<Claim> sequenceClaims(const ObservedPoint& point, const IndexSet& routes,
                                   bool asEnsured) {

@@ -256,6 +256,7 @@ model::Contract inferPoint(const Builds& builds, const std::map<TypeKey, model::
   append(claims, sequenceClaims(point, point.observed()));
   append(claims, exitClaims(point, guards, claims));
   append(claims, polynomialClaims(point, contract.notes));
+  suppressIfPartlyRead(point, claims);
   if (contract.samples < kFewestSamples)
     for (Claim& claim : claims) claim.suppress(Suppression::TooFewSamples, "this point hardly ran");
   suppressRedundant(point, claims, types, solver);
