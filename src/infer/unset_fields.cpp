@@ -9,23 +9,43 @@ using model::Column;
 using model::Expr;
 using model::Op;
 
+/// Also within a member or an array of it.
+bool isFieldOf(const Expr& object, const Expr& place) {
+  return (place.is(Op::Member) || place.is(Op::Index)) &&
+         (place[0] == object || isFieldOf(object, place[0]));
+}
+
+/// Whether a call that is given `input` has a way to `field`. One member leads to no other.
+bool leadsTo(const Expr& input, const Expr& object, const Expr& field) {
+  if (input.is(Op::Member) && input[0] == object) return field.contains(input);
+  return input == object[0] || std::ranges::any_of(input.operands(), [&](const Expr& part) {
+           return leadsTo(part, object, field);
+         });
+}
+
+bool mayWrite(const model::Statement& statement, const Expr& object, const Column& field) {
+  const auto overlaps = [&](const model::AliasClass& each) { return field.alias.mayOverlap(each); };
+  if (const auto* store = std::get_if<model::Store>(&statement)) return overlaps(store->alias);
+  const auto* step = std::get_if<model::Opaque>(&statement);
+  const auto leads = [&](const Expr& input) { return leadsTo(input, object, field.meaning); };
+  return step != nullptr && std::ranges::any_of(step->writes, overlaps) &&
+         (step->callee.empty() || std::ranges::any_of(step->inputs, leads));
+}
+
 /// Those that are still unset at the end of `constructor`, or at its first call of an operation.
 std::vector<const Column*> leftUnsetBy(const model::Point& constructor, const Expr& object,
                                        const std::set<std::string>& operations) {
   std::vector<const Column*> unset;
   for (const Column& column : std::span(constructor.columns).first(constructor.fixedColumns))
-    if (column.meaning.is(Op::Member) && column.meaning[0] == object) unset.push_back(&column);
-  const auto noteWrite = [&](const model::AliasClass& written) {
-    std::erase_if(unset, [&](const Column* field) { return field->alias.mayOverlap(written); });
-  };
+    if (isFieldOf(object, column.meaning)) unset.push_back(&column);
   for (const model::Block& block : constructor.blocks) {
     for (const model::Statement& statement : block.statements) {
-      if (const auto* store = std::get_if<model::Store>(&statement)) noteWrite(store->alias);
       const auto* step = std::get_if<model::Opaque>(&statement);
-      if (step == nullptr) continue;
-      if (operations.contains(step->callee) && std::ranges::count(step->inputs, object[0]) != 0)
+      if (step != nullptr && operations.contains(step->callee) &&
+          std::ranges::count(step->inputs, object[0]) != 0)
         return unset;
-      std::ranges::for_each(step->writes, noteWrite);
+      std::erase_if(unset,
+                    [&](const Column* field) { return mayWrite(statement, object, *field); });
     }
   }
   return unset;

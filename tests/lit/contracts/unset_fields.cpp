@@ -2,6 +2,7 @@
 // RUN: %contracts -O1 | FileCheck %s
 #include <cstring>
 #include <new>
+#include <string>
 
 class Lexer {
 public:
@@ -19,17 +20,21 @@ class Timer {
 public:
   Timer() { rewind(); }
   void tick() { ticks_ += 2; }
-  void lap() { lap_ = 1 + ticks_; }
+  void lap() { lap_ = 1 + ticks_, best_.lap = lap_ + 2; }
 
 private:
   void rewind() { ticks_ = 0; }
 
+  std::string name_ = "timer";
   int ticks_;
   int lap_;
+  struct {
+    int lap;
+  } best_;
 };
 
 int main() {
-  alignas(int) char memory[sizeof(Lexer)];
+  alignas(Timer) char memory[sizeof(Timer)];
   for (int round = 0; round < 60; round++) {
     std::memset(memory, 1, sizeof memory);
     auto* lexer = new (memory) Lexer(round);
@@ -43,6 +48,10 @@ int main() {
 // CHECK-LABEL: type Lexer
 // CHECK-NEXT:    invariant this->position_ >= 0{{$}}
 // CHECK-EMPTY:
+// CHECK-NOT:   16843009
 // CHECK-LABEL: type Timer
-// CHECK-NEXT:    invariant this->ticks_ >= 0, this->ticks_ % 2 == 0{{$}}
-// CHECK-EMPTY:
+// CHECK-NOT:     lap
+// CHECK:         this->ticks_ >= 0
+// CHECK-NEXT:    invariant this->ticks_ % 2 == 0{{$}}
+// CHECK-NOT:     {{lap|16843009}}
+// CHECK-LABEL: void Timer::tick()
