@@ -17,8 +17,10 @@ std::string absolutePath(const std::string& path) {
   return std::filesystem::absolute(path).lexically_normal();
 }
 
+/// Or any other file that is only included, such as one that ends in `.inl`.
 bool isHeader(const std::string& path) {
-  return std::filesystem::path(path).extension().string().starts_with(".h");
+  const std::string extension = std::filesystem::path(path).extension();
+  return !extension.starts_with(".c") && !extension.starts_with(".C");
 }
 
 std::vector<std::string> flagsFor(const std::string& path, const Compilation& compilation) {
