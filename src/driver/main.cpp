@@ -2,8 +2,10 @@
 #include "base/error.h"
 #include "driver/own_flags.h"
 #include "driver/plan.h"
+#include "driver/spec_marks.h"
 #include "wire/pass_options.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -38,6 +40,9 @@ void printOwnFlags() {
     if (!spec.starts_with('/') && access(spec.c_str(), F_OK) != 0)
       throw Error("there is no '" + spec + "' in " + std::filesystem::current_path().string() +
                   ", where the compiler runs; give its absolute path");
+  if (!plan.markedSpecs.empty())
+    plan.command.insert(std::ranges::find(plan.command, "--"),
+                        {"-include", headerMarking(plan.markedSpecs)});
   setenv(wire::kPassOptionsVariable, plan.passOptions.c_str(), 1);
   // The clones make clang free and allocate far more small blocks than glibc caches by default.
   setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=30000", /*replace=*/0);

@@ -55,6 +55,15 @@ std::vector<std::string> specsOf(const Invocation& call) {
   return specs;
 }
 
+/// As a compiler cache does. A list of dependencies must not name the header that marks the specs.
+bool onlyPreprocesses(const Invocation& call) {
+  const auto listsDependencies = [](const std::string& flag) {
+    return flag.starts_with("-M") || flag.starts_with("-Wp,-M");
+  };
+  return std::ranges::count(call.forwarded, "-E") != 0 &&
+         std::ranges::none_of(call.forwarded, listsDependencies);
+}
+
 void addRuntime(Additions& ours, const Invocation& call) {
   switch (call.link) {
   case Link::None: break;
@@ -90,12 +99,13 @@ Plan planCompilation(const Invocation& call, const Toolchain& toolchain) {
     plan.command.insert(plan.command.begin() + 1,
                         {"--start-no-unused-arguments", "-idirafter",
                          toolchain.parts + "/../../include", "--end-no-unused-arguments"});
+  const std::vector<std::string> specs = specsOf(call);
+  if (onlyPreprocesses(call)) plan.markedSpecs = specs;
   if (!call.instruments) return plan;
 
   Additions ours(toolchain.parts);
   ours.arguments.emplace_back("--start-no-unused-arguments");
   addProbes(ours, call);
-  const std::vector<std::string> specs = specsOf(call);
   // So that a build system compiles again when a spec changes.
   for (const std::string& spec : specs) ours.add("-Xclang", {"-fdepfile-entry=" + spec});
   if (call.link == Link::None) plan.specs = specs;

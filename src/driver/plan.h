@@ -19,6 +19,8 @@ struct Plan {
   std::vector<std::string> parts;
   /// The files of the user's that the pass will read, if the command only compiles.
   std::vector<std::string> specs;
+  /// The same, if it only preprocesses. See `headerMarking`.
+  std::vector<std::string> markedSpecs;
 };
 
 Plan planCompilation(const Invocation& call, const Toolchain& toolchain);
