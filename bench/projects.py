@@ -87,7 +87,9 @@ class Lua(Project):
 
     def tests(self) -> Command:
         scripts = sorted((HERE / "lua").glob("test_*.lua"))
-        return self.each("tests", (shell_line([self.interpreter, it]) for it in scripts))
+        # Lua keeps its own path in a string, whose length moves every figure of its collector.
+        enter = shell_line(["cd", self.tree])
+        return self.each("tests", (f"{enter} && {shell_line(['src/lua', it])}" for it in scripts))
 
     def workload(self, size: float = 1, length: int = 1) -> Command:
         return [self.interpreter, HERE / "lua/sort.lua", str(round(200_000 * size)), str(length)]

@@ -36,8 +36,8 @@ MOST_FAILING_SMALL_TESTS = TESTS // 20
 @dataclass(frozen=True)
 class Seeded:
     mutant: Mutant
-    passing: list[int]
-    failing: list[int]
+    passing: tuple[int, ...]
+    failing: tuple[int, ...]
     """Indexes into the project's runs, as they went in a build without probes."""
 
 
@@ -146,7 +146,7 @@ class Seeder:
                     failing.append(index)
                 if len(failing) + max(0, hangs - MOST_HANGS) > self.most_failing:
                     return None
-        return Seeded(mutant, passing, failing) if passing and failing else None
+        return Seeded(mutant, tuple(passing), tuple(failing)) if passing and failing else None
 
     def seed(self, each_family: int) -> list[Seeded]:
         found: list[Seeded] = []
@@ -167,5 +167,5 @@ def seeded_in(session: Session, name: str, each_family: int) -> list[Seeded]:
         found = Seeder(session, name).seed(each_family)
         file.parent.mkdir(exist_ok=True)
         file.write_text(json.dumps([asdict(it) for it in found]))
-    return [Seeded(Mutant(**it["mutant"]), it["passing"], it["failing"])
+    return [Seeded(Mutant(**it["mutant"]), tuple(it["passing"]), tuple(it["failing"]))
             for it in json.loads(file.read_text())]

@@ -34,8 +34,7 @@ def lines_broken(session: Session, profile: Path, program: Path, name: str) -> s
     inputs = [str(program), name, str(session.scaled(RANDOM_INPUTS)), "wild"]
     options = ["--spec", str(spec), "--format", "json", "--", *inputs]
     output = run(session.tacit.command("check", profile, options), check=False).output
-    # The program prints one line first.
-    return str(len(json.loads(output.partition(b"\n")[2])["violations"]))
+    return str(len(json.loads(output)["violations"]))
 
 
 def row(session: Session, program: Path, name: str) -> Sequence[str]:
