@@ -12,13 +12,17 @@ using Extent = RouteKey::Extent;
 /// The guard of a learned line about conduct is plainly false on every path of the old code that
 /// lacks the conduct. So a path that merely stops short of one of its `$values` is not excused.
 model::Expr withoutUnreached(const model::Expr& guard, Compiler& compiler,
-                             const logic::Trace& trace) {
+                             const model::Point& point, const logic::Trace& trace) {
   if (guard.is(model::Op::And) || guard.is(model::Op::Or))
-    return mapOperands(
-        guard, [&](const model::Expr& part) { return withoutUnreached(part, compiler, trace); });
+    return mapOperands(guard, [&](const model::Expr& part) {
+      return withoutUnreached(part, compiler, point, trace);
+    });
   const std::function<bool(const model::Expr&)> isUnreached = [&](const model::Expr& part) {
     if (!part.is(model::Op::Internal)) return std::ranges::any_of(part.operands(), isUnreached);
-    return !trace.types.contains(part) && compiler.quietly(part, Moment::Exit) == kAbsent;
+    // A value that turns out to be one of the entry state goes by that name on this path.
+    const auto holdsIt = [&](model::ColumnId id) { return point.columns[id].meaning == part; };
+    return std::ranges::none_of(trace.path.columns, holdsIt) &&
+           compiler.quietly(part, Moment::Exit) == kAbsent;
   };
   return isUnreached(guard) ? model::integer(1) : guard;
 }
@@ -37,8 +41,8 @@ bool isRuledOut(const model::Expr& guard, Compiler& compiler, Moment moment) {
   return builder.constantOf(compiler.decided(builder.truth(compiler.quietly(guard, moment)))) == 0;
 }
 
-void addCheck(Route& route, Compiler& compiler, const logic::Trace& trace,
-              const Obligation& obligation, std::uint32_t index) {
+void addCheck(Route& route, Compiler& compiler, const model::Point& point,
+              const logic::Trace& trace, const Obligation& obligation, std::uint32_t index) {
   const model::Invariant& invariant = obligation.invariant;
   const bool isOfType = obligation.entry->subject.kind == model::Contract::Kind::Type;
   ProgramBuilder& builder = compiler.builder();
@@ -50,7 +54,7 @@ void addCheck(Route& route, Compiler& compiler, const logic::Trace& trace,
     if (isRuledOut(when, compiler, moment)) return;
     if (isLearnedConduct(*obligation.line) &&
         builder.constantOf(compiler.quietly(invariant.holds, obligation.moment())) == 0)
-      when = withoutUnreached(when, compiler, trace);
+      when = withoutUnreached(when, compiler, point, trace);
     guard = compiler.decided(builder.truth(compiler.compile(when, moment)));
   }
   if (builder.constantOf(guard) == 0) return;
@@ -73,7 +77,7 @@ std::unique_ptr<Route> compileAlong(const model::Point& point,
       key.extent == Extent::Ends || (key.extent == Extent::Whole && endsNormally(trace.end));
   for (std::uint32_t index = 0; index < obligations.size(); ++index)
     if (ends || obligations[index].onEntry)
-      addCheck(*route, compiler, trace, obligations[index], index);
+      addCheck(*route, compiler, point, trace, obligations[index], index);
   std::ranges::sort(route->checks, {}, [](const Route::Check& check) {
     return std::pair(check.guard, check.obligation);
   });
