@@ -31,6 +31,7 @@ Value* Variable::entryValue() const {
 }
 
 const DIType* resultTypeOf(const Function& function) {
+  if (function.getSubprogram() == nullptr) return nullptr;
   const llvm::DITypeRefArray types = function.getSubprogram()->getType()->getTypeArray();
   return types.size() == 0 ? nullptr : types[0];
 }
