@@ -8,6 +8,7 @@
 #include "infer/redundancy.h"
 #include "infer/sequences.h"
 #include "infer/state_claims.h"
+#include "infer/unset_fields.h"
 #include "model/syntax.h"
 
 #include <ranges>
@@ -257,6 +258,7 @@ model::Contract inferPoint(const Builds& builds, const std::map<TypeKey, model::
   append(claims, exitClaims(point, guards, claims));
   append(claims, polynomialClaims(point, contract.notes));
   suppressIfPartlyRead(point, claims);
+  suppressUnconstructed(point.point(), claims);
   if (contract.samples < kFewestSamples)
     for (Claim& claim : claims) claim.suppress(Suppression::TooFewSamples, "this point hardly ran");
   suppressRedundant(point, claims, types, solver);

@@ -51,7 +51,29 @@ std::vector<const Column*> leftUnsetBy(const model::Point& constructor, const Ex
   return unset;
 }
 
+bool isConstructor(const model::Point& point) {
+  const std::string own = calledName(point.name);
+  const std::string whole = own + "::" + own;
+  return point.kind == model::Point::Kind::Function && !point.imported &&
+         (point.name == whole || point.name.ends_with("::" + whole));
+}
+
+bool readsEarlierField(const Expr& expr) {
+  if (expr.isCall("old")) return expr.contains(model::name("this"));
+  return std::ranges::any_of(expr.operands(), readsEarlierField);
+}
+
 } // namespace
+
+void suppressUnconstructed(const model::Point& point, std::span<Claim> claims) {
+  if (!isConstructor(point)) return;
+  for (Claim& claim : claims) {
+    const Expr guard = claim.when.value_or(Expr());
+    const bool requiresAField = !claim.isAboutExit() && claim.holds.contains(model::name("this"));
+    if (requiresAField || readsEarlierField(claim.holds) || readsEarlierField(guard))
+      claim.suppress(model::Suppression::TooFewSamples, "the object is not yet constructed");
+  }
+}
 
 std::vector<Expr> unsetFields(const TypeUses& uses) {
   const Expr object = model::unary(Op::Deref, model::name("this"));

@@ -65,7 +65,8 @@ public:
   }
 
   bool hasVariable(const Expr& name) const { return variables_.contains(name); }
-  const std::map<std::string, Int>& constants() const { return constants_; }
+  /// Enumerators of different types may share a name.
+  const std::set<std::pair<std::string, Int>>& constants() const { return constants_; }
 
 private:
   void add(const Expr& expr) {
@@ -101,16 +102,21 @@ private:
   std::set<Expr> variables_;
   std::set<std::string> names_;
   std::set<std::string> fields_;
-  std::map<std::string, Int> constants_;
+  std::set<std::pair<std::string, Int>> constants_;
 };
 
-/// The point's own value of an enumerator wins, since enumerations get reordered.
+/// The point's own value of an enumerator wins, since enumerations get reordered. Among namesakes,
+/// the saved value tells which is meant.
 Substitution constantsFor(const Entry& entry, const Vocabulary& vocabulary) {
   Substitution substitution;
-  for (const auto* constants : {&vocabulary.constants(), &entry.constants})
-    for (const auto& [name, value] : *constants)
-      if (!vocabulary.hasVariable(model::name(name)))
-        substitution.parts.emplace(model::name(name), model::integer(value, name));
+  const auto offer = [&](const std::string& name, Int value) {
+    if (!vocabulary.hasVariable(model::name(name)))
+      substitution.parts.emplace(model::name(name), model::integer(value, name));
+  };
+  for (const auto& [name, value] : entry.constants)
+    if (vocabulary.constants().contains({name, value})) offer(name, value);
+  for (const auto& [name, value] : vocabulary.constants()) offer(name, value);
+  for (const auto& [name, value] : entry.constants) offer(name, value);
   return substitution;
 }
 

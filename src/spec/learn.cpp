@@ -45,11 +45,9 @@ std::optional<model::Type> typeAt(const model::Point& point, const model::Expr& 
   return std::nullopt;
 }
 
-/// Notes the types, enumerators and internals that `line` names.
+/// Notes the types and internals that `line` names.
 void describeValues(Entry& entry, const Line& line, const Contract& contract, const Types& fields) {
   forEachPart(line, [&](const model::Expr& part) {
-    if (part.is(model::Op::Integer) && model::isPlainName(part.text()))
-      entry.constants.emplace(part.text(), part.value());
     if (part.is(model::Op::Internal))
       if (const auto told = contract.internals.find(model::print(part));
           told != contract.internals.end())
@@ -61,6 +59,15 @@ void describeValues(Entry& entry, const Line& line, const Contract& contract, co
     if (!type || type->isPointer() || (type->isIntegral() && type->lowest() < 0)) return;
     entry.types.emplace(firstElementFor(part), *type);
   });
+}
+
+/// Notes the enumerators in `expr`. One whose name the entry has for another value becomes a
+/// number.
+model::Expr withConstantsNoted(Entry& entry, const model::Expr& expr) {
+  if (!expr.is(model::Op::Integer) || !model::isPlainName(expr.text()))
+    return mapOperands(expr, [&](const model::Expr& e) { return withConstantsNoted(entry, e); });
+  const Int known = entry.constants.emplace(expr.text(), expr.value()).first->second;
+  return known == expr.value() ? expr : model::integer(expr.value());
 }
 
 /// As it will be read back. Throws `SyntaxError` if it cannot be.
@@ -85,10 +92,9 @@ Entry entryOf(const Contract& contract, const Types& fields, std::vector<std::st
     const bool isDetail = invariant.suppression == model::Suppression::Detail;
     if (invariant.suppression != model::Suppression::None && !isDetail) continue;
     if (isDetail && entry.outline.empty()) entry.outline = outlineOf(*contract.point);
-    const Line line{.role = invariant.role,
-                    .when = invariant.when,
-                    .holds = invariant.holds,
-                    .isDetail = isDetail};
+    Line line{.role = invariant.role, .isDetail = isDetail};
+    if (invariant.when) line.when = withConstantsNoted(entry, *invariant.when);
+    line.holds = withConstantsNoted(entry, invariant.holds);
     try {
       entry.lines.push_back(reread(line));
       describeValues(entry, line, contract, fields);
