@@ -22,7 +22,7 @@ constexpr std::string_view kChecks = R"c(#ifndef TACIT_QUIET
 #define TACIT_QUIET TACIT_PRAGMA(GCC diagnostic push) TACIT_ALLOW("-Wtautological-compare")
 #else
 #define TACIT_QUIET TACIT_PRAGMA(GCC diagnostic push) TACIT_ALLOW("-Wpragmas") \
-  TACIT_ALLOW("-Wuninitialized") TACIT_ALLOW("-Wmaybe-uninitialized") \
+  TACIT_ALLOW("-Wuninitialized") TACIT_ALLOW("-Wmaybe-uninitialized") TACIT_ALLOW("-Weffc++") \
   TACIT_ALLOW("-Wnonnull-compare") TACIT_ALLOW("-Waddress") TACIT_ALLOW("-Wuse-after-free")
 #endif
 #define TACIT_LOUD TACIT_PRAGMA(GCC diagnostic pop)
