@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bench.process import BenchError, Command, Usage, run
@@ -12,7 +12,7 @@ from bench.projects import PROJECTS
 from bench.toolchain import Tacit, Toolchain, clang
 
 WORKLOADS = ("bzip2", "lua", "cjson", "tinyxml2")
-SHORT_RUN_REPEATS = 7
+TURNS_IN_A_REPEAT = 3
 # Runs a command, then writes to $0 its CPU seconds, its peak kB and its parent's peak so far.
 NOTE_PEAKS = 'command time -f "%U %S %M" -o "$0" "$@" && grep VmHWM /proc/$PPID/status >> "$0"'
 
@@ -81,12 +81,7 @@ class Session:
 
     def fastest(self, measure: Callable[[], Usage]) -> Usage:
         """Other load on the machine only ever adds time, so the least is the best estimate."""
-        return min((measure() for _ in range(self.repeats)), key=lambda it: it.cpu_seconds)
-
-    def undisturbed(self, command: Command) -> Usage:
-        """For a run so short that one disturbance can double it, such as a native one."""
-        attempts = (run(command) for _ in range(max(self.repeats, SHORT_RUN_REPEATS)))
-        return min(attempts, key=lambda it: it.cpu_seconds)
+        return least(measure() for _ in range(self.repeats))
 
     def learn(self, name: str, command: Command, options: Command = ()) -> Learning:
         """Runs `command` once under `tacit learn`, into a new profile."""
@@ -101,9 +96,29 @@ class Session:
             tacit = usage.peak_bytes
         return Learning(usage, float(user) + float(system), program, tacit, profile)
 
+    def in_turns(self, commands: Sequence[Command]) -> list[Usage]:
+        """The least for each. A slow spell can outlast a whole series of short runs, so the
+        commands alternate."""
+        rounds = [[run(it) for it in commands] for _ in range(TURNS_IN_A_REPEAT * self.repeats)]
+        return [least(it) for it in zip(*rounds)]
+
     def fastest_learning(self, name: str, command: Command, options: Command = ()) -> Learning:
-        attempts = [self.learn(name, command, options) for _ in range(self.repeats)]
-        return min(attempts, key=lambda it: it.usage.cpu_seconds)
+        return self.learning_beside(name, command, [], options)[0]
+
+    def learning_beside(self, name: str, command: Command, others: Sequence[Command],
+                        options: Command = ()) -> tuple[Learning, list[Usage]]:
+        """The fastest learning, and the least for each of `others`, which run in between."""
+        once = replace(self, repeats=1)
+        attempts, rounds = [], [once.in_turns(others)]
+        for _ in range(self.repeats):
+            attempts.append(self.learn(name, command, options))
+            rounds.append(once.in_turns(others))
+        fastest = min(attempts, key=lambda it: it.usage.cpu_seconds)
+        return fastest, [least(it) for it in zip(*rounds)]
+
+
+def least(usages: Iterable[Usage]) -> Usage:
+    return min(usages, key=lambda it: it.cpu_seconds)
 
 
 def slowdown(measured: Usage, native: Usage) -> str:

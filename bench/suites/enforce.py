@@ -3,7 +3,6 @@
 import dataclasses
 import re
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from bench.process import Command, run
@@ -29,9 +28,7 @@ def row(session: Session, name: str) -> Sequence[str]:
     whole = build_enforced(session, name, spec, "all", f"--tacit-left-out={left_out}")
     run([*logging, "sh", "-c", '"$@" >&2', "tests", *as_command(whole.tests())])
     builds = [session.native(name), build_enforced(session, name, spec, "functions"), whole]
-    native, *enforced = (
-        session.fastest(partial(run, [*logging, *it.workload(session.size)])) for it in builds
-    )
+    native, *enforced = session.in_turns([[*logging, *it.workload(session.size)] for it in builds])
     broken = set(re.findall(rb"  from tacit\.spec:(\d+)", log.read_bytes()))
     return [
         name,

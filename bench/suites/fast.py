@@ -23,8 +23,7 @@ def lines(session: Session, profile: Path) -> set[tuple[str, str, int, Line]]:
 def row(session: Session, name: str) -> Sequence[str]:
     plain = session.native(name).workload(session.size)
     instrumented = session.instrumented(name).workload(session.size)
-    native = session.undisturbed(plain)
-    fast = session.fastest_learning(f"fast-{name}", instrumented, ["--fast"])
+    fast, (native,) = session.learning_beside(f"fast-{name}", instrumented, [plain], ["--fast"])
     sampled = lines(session, fast.profile)
     exact = lines(session, session.learn(f"exact-{name}", instrumented).profile)
     return [

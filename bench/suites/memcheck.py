@@ -16,6 +16,6 @@ def measure(session: Session) -> Table:
 
 def row(session: Session, name: str) -> Sequence[str]:
     workload = session.native(name).workload(session.size)
-    native = session.undisturbed(workload)
+    native = session.in_turns([workload])[0]
     checked = session.fastest(lambda: run(["valgrind", "--quiet", "--tool=memcheck", *workload]))
     return [name, slowdown(checked, native), megabytes(checked.peak_bytes)]

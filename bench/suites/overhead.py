@@ -17,9 +17,9 @@ def measure(session: Session) -> Table:
 def row(session: Session, name: str) -> Sequence[str]:
     plain = session.native(name).workload(session.size)
     instrumented = session.instrumented(name).workload(session.size)
-    native = session.undisturbed(plain)
-    alone = session.undisturbed(instrumented)
-    learning = session.fastest_learning(f"overhead-{name}", instrumented)
+    learning, (native, alone) = session.learning_beside(
+        f"overhead-{name}", instrumented, [plain, instrumented]
+    )
     return [
         name,
         seconds(native.cpu_seconds),

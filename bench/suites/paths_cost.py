@@ -19,8 +19,8 @@ def row(session: Session, name: str) -> Sequence[str]:
     light = replace(toolchain, name="tacit-paths", flags=(*toolchain.flags, "--tacit-paths"))
     plain = session.native(name).workload(session.size)
     traced = session.built(name, light).workload(session.size)
-    native = session.undisturbed(plain)
-    alone = session.undisturbed(traced)
-    learning = session.fastest_learning(f"paths-{name}", traced, ["--record", "paths"])
+    learning, (native, alone) = session.learning_beside(
+        f"paths-{name}", traced, [plain, traced], ["--record", "paths"]
+    )
     ratios = [slowdown(alone, native), slowdown(learning.usage, native)]
     return [name, seconds(native.cpu_seconds), *ratios]
