@@ -248,8 +248,11 @@ std::string currentName(const Spec& spec, const std::string& name) {
     if (rename.kind != Rename::Kind::Type) continue;
     const std::string from = withoutTypeKeyword(rename.from);
     const std::string to = withoutTypeKeyword(rename.to);
-    for (const std::string& scope : {from + "::", from + "::~"})
-      current = withComponentRenamed(current, scope + unqualified(from), scope + unqualified(to));
+    for (const std::string& scope : {from + "::", from + "::~"}) {
+      const std::string before = scope + unqualified(from);
+      const std::string after = scope + unqualified(to);
+      current = withComponentRenamed(current, before, after);
+    }
     current = withComponentRenamed(current, from, to);
   }
   return current;

@@ -13,7 +13,7 @@ from harness import ROOT, SystemTest
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Printed only if a command takes long.
-PROGRESS = re.compile(r"[\d,]+ of [\d,]+ \w+")
+PROGRESS = re.compile(r"[\d,]+ of [\d,]+ faults")
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # What the argument parser says, as opposed to a command that misses its input.
 WRONG_CALL = re.compile(r"unknown (command|option)|unexpected argument|cannot be '|takes (a|no) ")
